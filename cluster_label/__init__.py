@@ -1,0 +1,1 @@
+"""Labelled facets and ranking by example on Elasticsearch and OpenSearch."""
