@@ -1,0 +1,39 @@
+"""What callers give to the readers, and what they get back."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Source = str | Path | Iterable[str | Path] | Iterable[Mapping[str, Any]]
+"""Files, folders, "-" for standard input, or records in memory."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a source. The defaults serve most files."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Role to column name, where the header does not tell."""
+    encoding: str | None = None
+    area: str | None = None
+    """The area of restaurants that name none."""
+    skip_bad: bool = False
+    """Report a bad row and go on, instead of stopping."""
+    report: Callable[[str], None] | None = None
+    """Hears which column was taken for what, and about each skipped row."""
+    progress: Callable[[float], None] | None = None
+    """Hears the share of the input that has been read, from 0 to 1."""
+
+
+@dataclass(slots=True)
+class Record:
+    """One checked row."""
+
+    id: str
+    fields: dict[str, Any]
+    """The roles under their own names, then the other fields."""
+    origin: str
+    """Where it stood, such as "shops.csv, line 3"."""
+    columns: dict[str, Any]
+    """The row as it stood."""
