@@ -1,0 +1,17 @@
+"""Japanese and English analysis: words, compound nouns, and the queries that find them again."""
+
+from cluster_label.text.analyzer import Analysis, Analyzer
+from cluster_label.text.parallel import analyse_in_parallel
+from cluster_label.text.phrases import phrase_query
+from cluster_label.text.tokenizer import UserWord, dictionary_version
+from cluster_label.text.words import fold
+
+__all__ = [
+    "Analysis",
+    "Analyzer",
+    "UserWord",
+    "analyse_in_parallel",
+    "dictionary_version",
+    "fold",
+    "phrase_query",
+]

@@ -1,0 +1,78 @@
+"""The one analysis that documents and queries share."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from cluster_label.text import compounds, mentions, words
+from cluster_label.text.tokenizer import Tokenizer, UserWord
+from cluster_label.text.words import Word
+
+_CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
+_CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
+
+
+@dataclass(slots=True)
+class Analysis:
+    words: list[str]  # for each text, its words in normal form and in order, joined by spaces
+    spans: set[str]  # see `compounds.span_terms`
+    mentions: bytes  # with starts counted as if the texts were joined by one character
+
+    def index_terms(self) -> dict[str, Any]:
+        return {"words": self.words, "spans": " ".join(self.spans)}
+
+
+class Analyzer:
+    """Thread-safe. Stop words stay searchable, but are never features or parts of one."""
+
+    def __init__(self, user_words: Sequence[UserWord] = (), stopwords: Sequence[str] = ()) -> None:
+        self.words = Tokenizer(user_words).words
+        self._stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
+        self._yield_of = lru_cache(maxsize=50_000)(self._analyse_run)
+
+    def analyse(self, *texts: str) -> Analysis:
+        lines: list[str] = []
+        spans: set[str] = set()
+        found, text_start = array("Q"), 0
+        for text in texts:
+            text_words = tuple(self.words(text))
+            lines.append(" ".join([word.terms for word in text_words if word.terms]))
+            offsets = list(accumulate([len(word.surface) for word in text_words], initial=text_start))
+            for run in compounds.RUN.finditer("".join([word.kind for word in text_words])):
+                first, last = run.span()
+                run_spans, run_mentions = self._yield_of(text_words[first:last])
+                spans.update(run_spans)
+                if offsets[last] <= mentions.MAX_START:
+                    shift = offsets[first] << mentions.START_SHIFT
+                    for mention in run_mentions:
+                        found.append(mention + shift)
+            text_start += len(text) + 1
+        return Analysis(lines, spans, found.tobytes())
+
+    def index_terms(self, *texts: str) -> dict[str, Any]:
+        """The values of the fields that `phrase_query` searches."""
+        return self.analyse(*texts).index_terms()
+
+    def content_words(self, text: str) -> list[tuple[str, str]]:
+        """The normal form and the spelling of each noun and adjective."""
+        return [
+            (word.key, word.surface)
+            for word in self.words(text)
+            if word.kind in _CONTENT_KINDS and word.key not in self._stop_keys
+        ]
+
+    def normal_form(self, text: str) -> str:
+        return compounds.normal_form(self.words(text))
+
+    def is_stopword(self, text: str) -> bool:
+        found = self.words(text)
+        grammar = all(word.kind in (words.LATIN_STOPWORD, words.OF) for word in found)
+        return grammar or compounds.normal_form(found) in self._stop_keys
+
+    def _analyse_run(self, run: tuple[Word, ...]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+        kinds = "".join([word.kind for word in run])
+        features = compounds.feature_mentions(run, kinds, self._stop_keys)
+        return tuple(compounds.span_terms(run, kinds)), tuple(features)

@@ -1,0 +1,53 @@
+"""A mention is one occurrence of a feature in a text, packed into 64 bits so that NumPy reads it at once.
+
+From the top: the feature's key (30 bits), its start in the text (22), its length (6) and its traits (6).
+Indices store mentions, so a change here is a change of their format.
+"""
+
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mentions = NDArray[np.uint64]
+Integers = NDArray[np.int64]
+
+KEY_BITS = 30
+START_SHIFT = 12
+MAX_LENGTH = 63
+MAX_START = 2**22 - 1
+
+OPENS, CLOSES = 1, 2  # it begins, or ends, where the whole compound does
+WHOLE = OPENS | CLOSES
+PROPER, NUMERIC = 4, 8
+_WORDS_SHIFT = 4
+
+
+def feature_key(normal_form: str) -> int:
+    return zlib.crc32(normal_form.encode()) >> (32 - KEY_BITS)
+
+
+def pack(normal_form: str, start: int, length: int, traits: int, words: int) -> int:
+    traits |= min(words - 1, 3) << _WORDS_SHIFT
+    return feature_key(normal_form) << (64 - KEY_BITS) | start << START_SHIFT | length << 6 | traits
+
+
+def keys(mentions: Mentions) -> Integers:
+    return (mentions >> np.uint64(64 - KEY_BITS)).view(np.int64)
+
+
+def starts(mentions: Mentions) -> Integers:
+    return mentions.view(np.int64) >> START_SHIFT & MAX_START
+
+
+def lengths(mentions: Mentions) -> Integers:
+    return mentions.view(np.int64) >> 6 & MAX_LENGTH
+
+
+def have(mentions: Mentions, traits: int) -> NDArray[np.bool_]:
+    return mentions.view(np.int64) & traits == traits
+
+
+def word_counts(mentions: Mentions) -> Integers:
+    """1 to 4, where 4 stands for four or more."""
+    return (mentions.view(np.int64) >> _WORDS_SHIFT & 3) + 1

@@ -1,0 +1,52 @@
+"""Analysis on all cores."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+_BATCHES_WORTH_A_POOL = 6
+
+
+def analyse_in_parallel(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+    """`map`, in order and with few batches in flight. Small inputs stay in this process."""
+    batches = iter(batches)
+    first = list(islice(batches, _BATCHES_WORTH_A_POOL))
+    if len(first) < _BATCHES_WORTH_A_POOL:
+        yield from map(function, first)
+        return
+
+    # Unlike multiprocessing, loky neither forks a threaded process nor reruns the caller's script.
+    from loky import ProcessPoolExecutor, cpu_count
+
+    workers = cpu_count()
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
+    try:
+        running = deque(pool.submit(function, batch) for batch in first)
+        for batch in batches:
+            running.append(pool.submit(function, batch))
+            if len(running) > 3 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    import signal
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

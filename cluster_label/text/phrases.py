@@ -1,0 +1,38 @@
+"""The query that finds a phrase in analysed text. A label, a click on it and a user's words all use it."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from cluster_label.text import words
+from cluster_label.text.analyzer import Analyzer
+from cluster_label.text.compounds import MAX_SPAN, RUN, normal_form
+
+WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
+_PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
+_ONE_SPAN = re.compile(r"[^_~'gz]+")
+
+
+def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
+    """`raw_fields` hold the text itself, indexed by characters and their bigrams."""
+    found = analyzer.words(text.strip())
+    kinds = "".join([word.kind for word in found])
+    key, folded = normal_form(found), "".join([word.folded for word in found])
+    as_span = {"terms": {SPANS_FIELD: sorted({key, folded})}}
+    unspaced = RUN.fullmatch(kinds) and _ONE_SPAN.fullmatch(kinds)
+    if unspaced and key and len(folded) <= MAX_SPAN and not words.HIRAGANA.search(text):
+        return as_span
+
+    keys = [key for word in found for key in word.terms.split()]
+    as_words = {"match_phrase": {WORDS_FIELD: " ".join(keys)}}
+    if keys and _PLAIN_ENGLISH.fullmatch(text):
+        return as_words
+    as_characters = {"multi_match": {"query": text, "type": "phrase", "fields": list(raw_fields)}}
+    if not keys:
+        return as_characters
+    # Sudachi may split the phrase differently in context. Its characters find it then, but must not find
+    # 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
+    beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
+    begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
+    return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}

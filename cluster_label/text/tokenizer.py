@@ -1,0 +1,100 @@
+"""Text to words: Sudachi for Japanese, a stemmer for Latin script."""
+
+import csv
+import io
+import re
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import sudachipy
+
+from cluster_label.text.words import Word, fold, has_latin, japanese_word, split_latin
+
+# Sudachi refuses 49,149 bytes, or 65,535 once normalised, and one character can grow to 33 bytes.
+_CHUNKS = re.compile(r".{1,1900}(?:[。．！？\n]|\Z)|.{1,1900}[、，\s]|.{1,1900}", re.DOTALL)
+# Sudachi's default would also swallow a reading in brackets, which then could not be searched for.
+_INPUT_PLUGINS = [
+    {"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"},
+    {
+        "class": "com.worksap.nlp.sudachi.ProlongedSoundMarkPlugin",
+        "prolongedSoundMarks": ["ー", "-", "⁓", "〜", "〰"],
+        "replacementSymbol": "ー",
+    },
+]
+_PROPER_NOUN_CONTEXT, _USER_WORD_COST = 4786, -5000
+_WORDS_REMEMBERED = 100_000
+
+UserWord = tuple[str, str]  # a spelling and its normal form
+
+
+@cache
+def dictionary_version() -> str:
+    from importlib.metadata import version
+
+    return f"sudachidict-core {version('sudachidict-core')}"
+
+
+class Tokenizer:
+    """Thread-safe. The surfaces of the words, joined, are as long as the text."""
+
+    def __init__(self, user_words: Sequence[UserWord] = ()) -> None:
+        self._user_spellings = {fold(spelling) for spelling, _ in user_words}
+        self._dictionary = _with_user_words(user_words) if user_words else _open_dictionary()
+        self._per_thread = threading.local()
+        self._known: dict[tuple[str, int], list[Word]] = {}
+
+    def words(self, text: str) -> list[Word]:
+        if text.isascii() and not self._user_spellings:
+            return split_latin(text)
+        if not hasattr(self._per_thread, "sudachi"):
+            self._per_thread.sudachi = self._dictionary.tokenizer("C", {"pos", "normalized_form", "split_a"})
+        tokenize, known = self._per_thread.sudachi.tokenize, self._known.get
+        return [
+            word
+            for chunk in _CHUNKS.findall(text.encode(errors="replace").decode())
+            for morpheme in tokenize(chunk)
+            for word in known((morpheme.surface(), morpheme.word_id())) or self._learn(morpheme)
+        ]
+
+    def _learn(self, morpheme: sudachipy.Morpheme) -> list[Word]:
+        if len(self._known) > _WORDS_REMEMBERED:
+            self._known.clear()
+        units = morpheme.split("A", add_single=False)
+        parts = tuple(word for unit in units for word in self._classify(unit))
+        learnt = self._known[morpheme.surface(), morpheme.word_id()] = self._classify(morpheme, parts)
+        return learnt
+
+    def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
+        surface = morpheme.surface()
+        # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
+        if (surface.isascii() or has_latin(surface)) and fold(surface) not in self._user_spellings:
+            return split_latin(surface)
+        return [japanese_word(surface, morpheme.normalized_form(), morpheme.part_of_speech(), parts)]
+
+
+def _open_dictionary(*user_dictionaries: str) -> sudachipy.Dictionary:
+    config = sudachipy.Config(system="core", user=list(user_dictionaries), inputTextPlugin=_INPUT_PLUGINS)
+    return sudachipy.Dictionary(config=config)
+
+
+def _with_user_words(user_words: Sequence[UserWord]) -> sudachipy.Dictionary:
+    import sudachidict_core
+
+    normalise = _open_dictionary().text_normalizer().normalize
+    lexicon = io.StringIO()
+    csv.writer(lexicon).writerows(
+        [
+            *(normalise(spelling), _PROPER_NOUN_CONTEXT, _PROPER_NOUN_CONTEXT, _USER_WORD_COST, spelling),
+            *("名詞", "固有名詞", "一般", "*", "*", "*", "*", normal_form, "*", "A", "*", "*", "*"),
+        ]
+        for spelling, normal_form in user_words
+    )
+    system = Path(sudachidict_core.__file__).parent / "resources" / "system.dic"
+    # Sudachi maps the file into memory, so it may go as soon as it is open.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        built = Path(folder) / "user.dic"
+        sudachipy.sudachipy.build_user_dic(system, [lexicon.getvalue().encode()], built)
+        return _open_dictionary(str(built))

@@ -1,0 +1,120 @@
+"""A word, and the one-letter classes that let regular expressions describe phrases."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+import Stemmer
+
+from cluster_label.text.stopwords import ENGLISH_STOPWORDS, JAPANESE_FORMAL_NOUNS, JAPANESE_LOOSE_AFFIXES
+
+NOUN, PROPER_NOUN, LATIN_WORD = "n", "p", "e"
+ADVERBIAL_NOUN = "r"  # 現在, 戦後: part of a compound at most
+COUNTER, NUMERAL, LETTER = "c", "d", "l"
+PREFIX, SUFFIX = "x", "s"
+NA_ADJECTIVE, ADJECTIVE = "a", "j"
+OTHER_CONTENT = "o"  # searchable as part of a longer spelling, but never a feature
+FUNCTION_WORD, LATIN_STOPWORD, OF, POSSESSIVE = "f", "w", "g", "z"
+MIDDLE_DOT, SPACE, HYPHEN, APOSTROPHE, PUNCTUATION = "*", "_", "~", "'", "."
+
+LATIN_LETTERS = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
+HIRAGANA = re.compile("[ぁ-ゟ]")
+_LATIN = re.compile(f"[{LATIN_LETTERS}]")
+_PIECES = re.compile(
+    rf"[{LATIN_LETTERS}]{{1,99}}|\d{{1,99}}(?:[.,]\d{{1,99}}){{0,9}}|[^\W\d_{LATIN_LETTERS}]+|.", re.DOTALL
+)
+_ACRONYMS = {"IT", "US", "WHO", "ＩＴ", "ＵＳ", "ＷＨＯ"}  # spelt like stop words
+_MARKS = {"・": MIDDLE_DOT, " ": SPACE, "-": HYPHEN, "'": APOSTROPHE, "’": APOSTROPHE}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    """Words are made once and compared by identity, which makes a series of them a cheap key."""
+
+    surface: str  # as the text spells it
+    key: str  # shared by its variants and inflections; empty for punctuation
+    folded: str  # as spelt, apart from width and case; the stem of a Latin word
+    kind: str
+    terms: str  # the keys of its shortest units, joined by spaces
+    parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
+
+
+def fold(text: str) -> str:
+    """Unify width and case."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def split_latin(text: str) -> list[Word]:
+    """Split at every change between letters, digits and marks, whatever surrounds the text."""
+    return list(map(_piece, _PIECES.findall(text)))
+
+
+def has_latin(text: str) -> bool:
+    return _LATIN.search(text) is not None
+
+
+@lru_cache(maxsize=100_000)
+def _piece(surface: str) -> Word:
+    folded = fold(surface)
+    if has_latin(surface):
+        # A stemmer may not be shared between threads, and costs little to make.
+        stem = Stemmer.Stemmer("english", 0).stemWord(_without_accents(folded))
+        return Word(surface, stem, stem, _latin_kind(surface, folded), stem)
+    if surface[0].isdigit():
+        number = folded.replace(",", "")
+        return Word(surface, number, folded, NUMERAL, number)
+    return japanese_word(surface, surface, ("名詞", "普通名詞", "一般"))
+
+
+def _latin_kind(surface: str, folded: str) -> str:
+    if len(folded) == 1:
+        return POSSESSIVE if surface == "s" else LETTER
+    if folded == "of":
+        return OF
+    return LATIN_STOPWORD if folded in ENGLISH_STOPWORDS and surface not in _ACRONYMS else LATIN_WORD
+
+
+def _without_accents(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+def japanese_word(
+    surface: str, normal_form: str, part_of_speech: tuple[str, ...], parts: tuple[Word, ...] = ()
+) -> Word:
+    folded = fold(surface)
+    if not any(map(str.isalnum, folded)):
+        return Word(surface, "", "", _MARKS.get(folded, PUNCTUATION), "")
+    keys = [part.key for part in parts if part.key] or fold(normal_form).split() or [folded]
+    key = "".join(keys)
+    folded = "".join(part.folded for part in parts) or "".join(folded.split())
+    return Word(surface, key, folded, _japanese_kind(folded, key, part_of_speech), " ".join(keys), parts)
+
+
+def _japanese_kind(folded: str, key: str, part_of_speech: tuple[str, ...]) -> str:
+    match part_of_speech[:3]:
+        case ("名詞", "数詞", _):
+            return NUMERAL
+        case ("名詞" | "接頭辞" | "接尾辞", _, _) if key in JAPANESE_FORMAL_NOUNS:
+            return OTHER_CONTENT
+        case ("接頭辞" | "接尾辞", _, _) if key in JAPANESE_LOOSE_AFFIXES:
+            return OTHER_CONTENT
+        case ("名詞" | "記号", _, _) if len(folded) == 1 and "ぁ" <= folded <= "ヿ":
+            return OTHER_CONTENT  # a stray kana: a list mark, or okurigana in the old style
+        case ("名詞", "固有名詞", _):
+            return PROPER_NOUN
+        case ("名詞", "普通名詞", "副詞可能"):
+            return ADVERBIAL_NOUN
+        case ("名詞", "普通名詞", "助数詞可能") | ("接尾辞", "名詞的", "助数詞"):
+            return COUNTER
+        case ("名詞", "普通名詞", _):
+            return NOUN
+        case ("接頭辞", _, _):
+            return PREFIX
+        case ("接尾辞", "名詞的", "一般" | "サ変可能"):
+            return SUFFIX
+        case ("形状詞", "一般", _):
+            return NA_ADJECTIVE
+        case ("形容詞", "一般", _):
+            return ADJECTIVE
+    return FUNCTION_WORD if HIRAGANA.search(folded) else OTHER_CONTENT
