@@ -18,7 +18,7 @@ RUN = re.compile(
     r"(?:[nprcdlxsajoe]|(?<=[npe])\*(?=[npe])|(?<=e)(?:'z)?(?:_|_g_)(?=e)|(?<=[el])~(?=e)){1,64}"
 )
 _UNSPACED = re.compile(r"[^_~'gz]+")
-# As in TermExtract, a compound is an unbroken series of nouns. Numbers count inside one (国道1号), not before it.
+# As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
 _COMPOUND = re.compile(r"(?:xdc|l~)?[xarl]*[npe](?:[^oj]*[npescdl])?")
 _CAN_OPEN, _CAN_CLOSE, _NAMES_A_THING = "xarlnpe", "npescdl", "npe"
 _NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]")
@@ -27,9 +27,9 @@ _NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]")
 def span_terms(run: Sequence[Word], kinds: str) -> set[str]:
     """Every series of adjacent words as one term, both as spelt and in normal form.
 
-    A query finds its spelling here however Sudachi split it in this context, and only between word boundaries.
+    A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
     """
-    terms = set()
+    terms: set[str] = set()
     for stretch in _UNSPACED.finditer(kinds):
         # The shortest units, so that 京都 finds 京都府.
         words = [part for word in run[slice(*stretch.span())] for part in word.parts or (word,) if part.key]

@@ -45,7 +45,7 @@ def lengths(mentions: Mentions) -> Integers:
 
 
 def have(mentions: Mentions, traits: int) -> NDArray[np.bool_]:
-    return mentions.view(np.int64) & traits == traits
+    return np.equal(mentions.view(np.int64) & traits, traits)
 
 
 def word_counts(mentions: Mentions) -> Integers:

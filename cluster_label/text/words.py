@@ -4,10 +4,20 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import Stemmer
 
-from cluster_label.text.stopwords import ENGLISH_STOPWORDS, JAPANESE_FORMAL_NOUNS, JAPANESE_LOOSE_AFFIXES
+
+def _stopwords(name: str) -> frozenset[str]:
+    """Words that say nothing of a topic in any collection. They stay searchable, but are never features."""
+    lines = (Path(__file__).parent / "stopwords" / f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+ENGLISH_STOPWORDS = _stopwords("english")
+JAPANESE_FORMAL_NOUNS = _stopwords("japanese-nouns")
+JAPANESE_LOOSE_AFFIXES = _stopwords("japanese-affixes")
 
 NOUN, PROPER_NOUN, LATIN_WORD = "n", "p", "e"
 ADVERBIAL_NOUN = "r"  # 現在, 戦後: part of a compound at most
