@@ -14,10 +14,10 @@ class ReadOptions:
     """How to read a source. The defaults serve most files."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
-    """Role to column name, where the header does not tell."""
+    """Role to column name, where the header does not tell. An empty name leaves the role without a column."""
     encoding: str | None = None
     area: str | None = None
-    """The area of restaurants that name none."""
+    """The area of every restaurant, whatever its columns say."""
     skip_bad: bool = False
     """Report a bad row and go on, instead of stopping."""
     report: Callable[[str], None] | None = None
@@ -37,3 +37,14 @@ class Record:
     """Where it stood, such as "shops.csv, line 3"."""
     columns: dict[str, Any]
     """The row as it stood."""
+
+
+@dataclass(slots=True)
+class TableRow:
+    """One checked row of a table that has no ids of its own, such as a file of judgements."""
+
+    fields: dict[str, Any]
+    origin: str
+
+
+DEFAULTS = ReadOptions()

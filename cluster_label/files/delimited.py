@@ -1,0 +1,114 @@
+"""CSV, TSV and plain lines."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from cluster_label.errors import InputError
+from cluster_label.files import limits
+from cluster_label.files.grid import HEADER_ROWS, Cells, Header, filled, find_header, header_notes, named_rows
+from cluster_label.files.roles import Schema
+from cluster_label.files.streams import TextFile
+from cluster_label.files.table import Row
+
+_SEPARATORS = ",\t;|，"
+_ONE_COLUMN = "\ud800"  # A separator that no text holds.
+_EXCEL_HINT = re.compile(r'"?sep=.\W*\n')
+
+
+def delimited_rows(
+    file: TextFile, place: Callable[[int], str], schema: Schema, *, is_csv: bool
+) -> tuple[Iterator[Row], tuple[str, ...]]:
+    """The rows, and notes for the report. `is_csv` says that the file's name promises a table."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_CHARACTERS))
+    head = list(enumerate(io.StringIO(file.head), 1))
+    if _EXCEL_HINT.match(file.head):
+        del head[0]
+    start = head[0][0] - 1 if head else 1
+
+    def leading(separator: str) -> list[Cells]:
+        return list(islice(_cells(file, head, separator, place), HEADER_ROWS))
+
+    fits = {separator: _fit(leading(separator), schema, is_csv) for separator in _SEPARATORS}
+    separator = max(fits, key=fits.__getitem__) if any(fits.values()) else _ONE_COLUMN
+    rows = leading(separator)
+    if separator == _ONE_COLUMN and not is_csv:
+        rows = rows[:1]
+    header = find_header(rows, schema)
+    if separator == _ONE_COLUMN and not is_csv and not header.score:
+        return _plain_lines(file, place, schema.main or "line"), ("took each line for a record",)
+    if len(header.cells) > limits.COLUMNS:
+        raise InputError(f"{place(header.line or 1)}: {limits.TOO_WIDE}. Remove those that you do not need.")
+    cells = _cells(file, islice(file.lines(place), start, None), separator, place)
+    return named_rows(cells, header, ragged=False), header_notes(header, rows, "line") if rows else ()
+
+
+def _fit(rows: list[Cells], schema: Schema, is_csv: bool) -> tuple[float, ...]:
+    """How well a separator splits the rows into several columns. Empty if it does not."""
+    header: Header = find_header(rows, schema)
+    width = len(header.cells)
+    if width < 2:
+        return ()
+    widths = [len(cells) for line, cells in rows if line >= header.line and isinstance(cells, list)]
+    regular = widths.count(width) / len(widths)
+    if header.score > 1 or (header.score and (is_csv or regular > 0.5)):
+        return header.score, regular, width
+    # Prose has commas too, so a table that names no role must show itself by its shape.
+    is_table = (
+        regular > 0.5 and (header.line or regular == 1)
+        if is_csv
+        else header.line and regular == 1 and len(widths) > 2
+    )
+    return (0, regular, width) if is_table else ()
+
+
+def _plain_lines(file: TextFile, place: Callable[[int], str], column: str) -> Iterator[Row]:
+    for number, line in file.lines(place):
+        if line.strip().strip("\x1a"):
+            yield number, file.undecodable(line) or {column: line.removesuffix("\n")}
+
+
+def _cells(
+    file: TextFile, lines: Iterable[tuple[int, str]], separator: str, place: Callable[[int], str]
+) -> Iterator[Cells]:
+    """The rows that are not empty, each with the number of its first line."""
+    spelling: list[str] = []
+    first = length = 0
+
+    def feed() -> Iterator[str]:
+        nonlocal first, length
+        for number, line in lines:
+            if not spelling:
+                first, length = number, 0
+            spelling.append(line)
+            if (length := length + len(line)) > limits.RECORD_CHARACTERS:
+                raise limits.too_long(place(first))
+            yield line
+
+    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        spelling.clear()
+        cells: list[str] | str
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "end of data" in str(error):
+                cells = (
+                    "a quote opens here and is never closed, so the file is cut off or the rest is one cell"
+                )
+            elif len(spelling) > 1:
+                cells = f"the quotes from here to line {first + len(spelling) - 1} do not pair up"
+            else:
+                cells = _literal_cells(spelling[0], separator)
+        if isinstance(cells, str) or (filled(cells) and cells != ["\x1a"]):
+            yield first, file.undecodable("".join(spelling)) or cells
+
+
+def _literal_cells(line: str, separator: str) -> list[str]:
+    """A line whose quotes are part of its text, as in: "Best" ramen in town."""
+    cells = [cell.strip() for cell in line.split(separator)]
+    return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]

@@ -1,0 +1,186 @@
+"""The one reader: every source goes through the same roles, checks and reports."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, Generic, TypeVar
+
+from cluster_label.errors import InputError
+from cluster_label.files import values
+from cluster_label.files.ids import SeenIds, content_id
+from cluster_label.files.layout import Layout
+from cluster_label.files.options import DEFAULTS, ReadOptions, Record, Source, TableRow
+from cluster_label.files.roles import Role, Schema
+from cluster_label.files.sources import IN_MEMORY, as_input_error, tables
+from cluster_label.files.table import SAMPLE_ROWS, BadRow, Row, Table, listed, shown
+from cluster_label.files.vocabulary import DOCUMENT_ROLES, RESTAURANT_ROLES, TABLE_ROLES
+
+T = TypeVar("T")
+_LINE_BITS = 40
+
+
+def read_documents(source: Source, options: ReadOptions = DEFAULTS) -> Iterator[Record]:
+    """Documents with `title`, `body`, `url` if there is one, and then their other fields.
+
+    A row whose text is blank is kept, so that every row of a survey comes out again.
+    """
+    schema = Schema(DOCUMENT_ROLES, needs=(("body", "title"),), main="body")
+    return _RecordReader(schema, options, {"title": "", "body": ""}).read(source)
+
+
+def read_restaurants(source: Source, options: ReadOptions = DEFAULTS) -> Iterator[Record]:
+    """Restaurants with `name` and `area`, the other roles that have a value, then their other fields."""
+    if options.area is None:
+        schema = Schema(RESTAURANT_ROLES, needs=(("name",), ("area",)), main="name")
+        return _RestaurantReader(schema, options, {}).read(source)
+    if not (area := values.label(values.clean(options.area))) or options.columns.get("area"):
+        raise InputError("--area takes the name of an area, and excludes --column area=NAME.")
+    schema = Schema(RESTAURANT_ROLES, needs=(("name",),), main="name", given={"area": ""})
+    notes = (f"put all in the area {shown(area)}",)
+    return _RestaurantReader(schema, options, {"name": "", "area": area}, notes).read(source)
+
+
+def read_table(
+    source: Source, *roles: str, optional: Iterable[str] = (), options: ReadOptions = DEFAULTS
+) -> Iterator[TableRow]:
+    """Rows with a value for each of `roles`, such as read_table(path, "intent", "id", "grade").
+
+    `grade` is a float, `ids` a list of text, and any other role text. Ids may repeat.
+    """
+    known = tuple(TABLE_ROLES.get(name) or Role(name, values.text) for name in (*roles, *optional))
+    return _TableReader(Schema(known, needs=tuple((name,) for name in roles)), options).read(source)
+
+
+class _Reader(Generic[T]):
+    def __init__(self, schema: Schema, options: ReadOptions, notes: tuple[str, ...] = ()) -> None:
+        given = {role.strip().lower(): column for role, column in options.columns.items()}
+        self._schema = replace(schema, given={**given, **schema.given})
+        self._options, self._notes = options, notes
+        self._places: list[Callable[[int], str]] = []
+
+    def _make(self, layout: Layout, row: dict[str, Any], line: int) -> T:
+        raise NotImplementedError
+
+    def read(self, source: Source) -> Iterator[T]:
+        progress, count, share = self._options.progress, 0, 0.0
+        for table in tables(source, self._schema, self._options.encoding):
+            self._places.append(table.place)
+            for item in self._read_table(table):
+                yield item
+                count += 1
+                if progress and count % 64 == 0:
+                    progress(share := min(max(share, table.share_read()), 1.0))
+        if not count:
+            raise InputError("The input holds no usable records. Check that it is the right file.")
+        if progress:
+            progress(1.0)
+
+    def _read_table(self, table: Table) -> Iterator[T]:
+        rows = table.rows if table.name == IN_MEMORY else _read_or_refuse(table)
+        leading = self._leading(table, rows)
+        if not leading:
+            return
+        try:
+            layout = Layout(
+                self._schema, [row for _, row in leading if isinstance(row, dict)], table.has_cells
+            )
+        except BadRow as fault:
+            raise InputError(f"{table.name}: {fault}.") from None
+        reported = layout.choices()
+        if table.name != IN_MEMORY or any(role != column for role, column in reported):
+            self._report(f"{table.name}: {'; '.join((*layout.notes(), *self._notes, *table.notes))}.")
+        for line, row in chain(leading, rows):
+            try:
+                if isinstance(row, str):
+                    raise BadRow(row)
+                item = self._make(layout, row, line)
+            except BadRow as fault:
+                self._reject(table.place(line), str(fault))
+            else:
+                yield item
+        if late := [
+            f"{c} for {role}" for role, c in layout.choices() if role != c and (role, c) not in reported
+        ]:
+            self._report(f"{table.name}: further down, also took {listed(late)}.")
+
+    def _leading(self, table: Table, rows: Iterator[Row]) -> list[Row]:
+        """The first rows, from the first sound one on."""
+        is_empty = True
+        for line, row in rows:
+            if isinstance(row, dict):
+                return [(line, row), *islice(rows, SAMPLE_ROWS - 1)]
+            self._reject(table.place(line), row)
+            is_empty = False
+        if is_empty and table.name != IN_MEMORY:
+            if not self._options.skip_bad:
+                raise InputError(
+                    f"{table.name} holds no records. Check that it is the right file, saved in full."
+                )
+            self._report(f"Skipped {table.name}: it holds no records.")
+        return []
+
+    def _reject(self, place: str, fault: str) -> None:
+        if not self._options.skip_bad:
+            raise InputError(f"{place}: {fault}. Correct it, or leave it out with --skip-bad.") from None
+        self._report(f"Skipped {place}: {fault}.")
+
+    def _report(self, message: str) -> None:
+        if self._options.report:
+            self._options.report(message)
+
+    def _check_needs(self, fields: dict[str, Any]) -> None:
+        for (role,) in self._schema.needs:
+            if fields.get(role, "") == "":
+                raise BadRow(f"it has no {role}")
+
+
+def _read_or_refuse(table: Table) -> Iterator[Row]:
+    with as_input_error(table.name):
+        yield from table.rows
+
+
+class _TableReader(_Reader[TableRow]):
+    def _make(self, layout: Layout, row: dict[str, Any], line: int) -> TableRow:
+        # A search without hits has an empty list of ids, which is a value.
+        fields = layout.fields(row, {"ids": []} if ("ids",) in self._schema.needs else {})
+        self._check_needs(fields)
+        return TableRow(fields, self._places[-1](line))
+
+
+class _RecordReader(_Reader[Record]):
+    def __init__(
+        self, schema: Schema, options: ReadOptions, defaults: dict[str, Any], notes: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(schema, options, notes)
+        self._defaults, self._seen = defaults, SeenIds()
+
+    def _check(self, fields: dict[str, Any]) -> None:
+        """Any document will do."""
+
+    def _make(self, layout: Layout, row: dict[str, Any], line: int) -> Record:
+        fields = layout.fields(row, self._defaults.copy())
+        self._check(fields)
+        place = len(self._places) << _LINE_BITS | line
+        if (id := fields.pop("id", None)) is None:
+            content = (value for name, value in fields.items() if name not in layout.serials)
+            id = self._seen.add_numbered(content_id(content), place)
+        elif (first := self._seen.add(id, place)) is not None:
+            table, first_line = divmod(first, 1 << _LINE_BITS)
+            raise BadRow(
+                f'the id "{shown(id)}" is a duplicate of {self._places[table - 1](first_line)} '
+                '(--column id="" makes ids from the content instead)'
+            )
+        return Record(id, fields, self._places[-1](line), row)
+
+
+class _RestaurantReader(_RecordReader):
+    def _check(self, fields: dict[str, Any]) -> None:
+        self._check_needs(fields)
+        if "lat" not in fields or "lon" not in fields:  # Half a position is none.
+            fields.pop("lat", None)
+            fields.pop("lon", None)
+        elif abs(fields["lat"]) > 90 or abs(fields["lon"]) > 180:
+            raise BadRow(
+                f"latitude {fields['lat']} and longitude {fields['lon']} are no position in degrees; "
+                "they may be swapped"
+            )

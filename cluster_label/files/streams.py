@@ -1,0 +1,124 @@
+"""Bytes to text: unpacking, encoding and lines of bounded length."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+from cluster_label.errors import InputError
+from cluster_label.files import limits
+
+ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+_BLOCK = 1 << 16
+_HEAD = 1 << 18
+# A byte that cannot be decoded becomes a character that no sound text holds, so that only its row is bad.
+_MARK = "\udcff"
+codecs.register_error("cluster_label.mark", lambda error: (_MARK, error.end))
+_BINARY = re.compile(r"%PDF-|[^\n]{0,200}?(\0[^\0\n]{1,8}){4}|\0")
+
+
+class _Unpacked(io.RawIOBase):
+    """A gzip file's content. Damage ends it and is kept in `fault`, so earlier rows still arrive."""
+
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self._file, self._name = file, name
+        self._content = gzip.GzipFile(fileobj=file, mode="rb")
+        self.fault = ""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = 0 if self.fault else self._content.readinto1(buffer)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            self.fault = f"the gzip file is cut off or damaged ({error})"
+            return 0
+        limits.check_packing(self._name, self._file.tell(), self._content.tell(), "unpack it with gunzip")
+        return size
+
+
+class TextFile:
+    """An unbuffered, seekable file, gzipped or not, as text with "\\n" for every kind of line end."""
+
+    def __init__(self, file: IO[bytes], name: str, encoding: str | None) -> None:
+        self._file, self.name = file, name
+        self._unpacked: _Unpacked | None = None
+        self.encoding = _codec(encoding or self._detect())
+        self.head = self.open().read(_HEAD)
+        if _BINARY.match(self.head):
+            raise InputError(
+                f"{name} is not text. Save it as CSV, JSON Lines or .xlsx, or give its --encoding."
+            )
+
+    def _bytes(self) -> IO[bytes]:
+        self._file.seek(0)
+        is_gzip = self._file.read(2) == b"\x1f\x8b"
+        self._file.seek(0)
+        if not is_gzip:
+            return open(self._file.fileno(), "rb", closefd=False)  # Dropping this view leaves the file open.
+        self._unpacked = _Unpacked(self._file, self.name)
+        return io.BufferedReader(self._unpacked, _BLOCK)
+
+    def _detect(self) -> str:
+        from charset_normalizer import from_bytes
+
+        # No threshold: of the encodings that decode the sample the best is wanted, however odd the text.
+        matches = from_bytes(
+            _sample(self._bytes()), cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False
+        )
+        fitting = [name for match in matches for name in match.could_be_from_charset]
+        return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
+
+    def open(self) -> IO[str]:
+        """The text from its start."""
+        return io.TextIOWrapper(self._bytes(), self.encoding, "cluster_label.mark")
+
+    def lines(self, place: Callable[[int], str]) -> Iterator[tuple[int, str]]:
+        read_line = partial(self.open().readline, limits.RECORD_CHARACTERS + 1)
+        for number, line in enumerate(iter(read_line, ""), 1):
+            if len(line) > limits.RECORD_CHARACTERS:
+                raise limits.too_long(place(number))
+            yield number, line
+
+    @property
+    def fault(self) -> str:
+        """Why the text ended early, if it did."""
+        return self._unpacked.fault if self._unpacked else ""
+
+    @property
+    def encoding_name(self) -> str:
+        return self.encoding.removesuffix("-sig").replace("_", "-").upper()
+
+    def undecodable(self, text: str) -> str:
+        """What is wrong if `text` holds bytes that could not be decoded."""
+        if _MARK not in text:
+            return ""
+        return (
+            f"it is not valid {self.encoding_name}; if the file has another encoding, name it with --encoding"
+        )
+
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """The first whole lines that hold more than ASCII. A cut through a character would defeat detection."""
+    while block := stream.read(_BLOCK):
+        block += stream.readline(4 * limits.RECORD_CHARACTERS)
+        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return block[:2]
+        if not block.isascii():
+            return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+    return b""
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        name = codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16, cp932 or euc-jp.") from None
+    # What Windows calls Shift_JIS is CP932, which adds ①, ㈱ and 髙.
+    return {"utf-8": "utf-8-sig", "shift_jis": "cp932"}.get(name, name)
