@@ -1,0 +1,100 @@
+"""The ordinary features x of a restaurant: its words, its categories and its budget."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.utils.extmath import randomized_svd
+
+from cluster_label.ranking.layout import Floats
+
+_TYPO_FACTOR = 10
+_FEWEST_TO_TELL_A_TYPO = 5
+
+
+def count_terms(documents: Sequence[Sequence[str]], min_documents: int) -> tuple[sparse.csr_array, list[str]]:
+    """A row of term counts for each document, and the terms of the columns."""
+    frequency = Counter(chain.from_iterable(map(set, documents)))
+    terms = sorted(term for term, count in frequency.items() if count >= min_documents)
+    column = {term: number for number, term in enumerate(terms)}
+    columns = np.fromiter((column.get(term, -1) for document in documents for term in document), np.int32)
+    rows = np.repeat(np.arange(len(documents), dtype=np.int32), [len(document) for document in documents])
+    kept = columns >= 0
+    entries = np.ones(kept.sum(), np.float32), (rows[kept], columns[kept])
+    return sparse.csr_array(entries, shape=(len(documents), len(terms))), terms
+
+
+def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Rows keep their length: a place with one word to its name is no perfect match for that word."""
+    if not counts.shape[1]:
+        return counts
+    return sparse.csr_array(TfidfTransformer(norm=None, sublinear_tf=True).fit_transform(counts))
+
+
+def reduce(weights: sparse.csr_array, dimensions: int) -> tuple[Floats, Floats]:
+    """At most `dimensions` dense columns, by truncated SVD, with a mean squared row length of 1.
+
+    Also returns how much of each original column's length they keep.
+    """
+    if weights.shape[1] <= dimensions:
+        reduced, kept = weights.toarray(), np.ones(weights.shape[1], np.float32)
+    else:
+        *_, axes = randomized_svd(weights, dimensions, n_iter=2, transpose=False, random_state=0)
+        reduced, kept = weights @ axes.T, np.linalg.norm(axes, axis=0)
+    reduced /= np.sqrt(np.einsum("ij,ij->i", reduced, reduced).mean()) or 1
+    return reduced, kept
+
+
+def heaviest_terms(weights: sparse.csr_array, terms: Sequence[str], count: int) -> list[list[str]]:
+    """Each row's terms, heaviest first."""
+    rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
+    ordered = np.array(terms, object)[weights.indices[np.lexsort((weights.indices, -weights.data, rows))]]
+    return [ordered[start:stop][:count].tolist() for start, stop in pairwise(weights.indptr)]
+
+
+def without_typos(budgets: Floats) -> Floats:
+    """One area's budgets, with those made unknown that are ten times beyond all the usual ones."""
+    if np.isfinite(budgets).sum() < _FEWEST_TO_TELL_A_TYPO:
+        return budgets
+    # Rounded inwards, so that even in a small area the typo itself has no say.
+    low, high = np.nanpercentile(budgets, 1, method="higher"), np.nanpercentile(budgets, 99, method="lower")
+    return np.where((budgets > high * _TYPO_FACTOR) | (budgets < low / _TYPO_FACTOR), np.nan, budgets)
+
+
+def clipped(budgets: Floats) -> Floats:
+    """One area's budgets within its 1st to 99th percentiles."""
+    if np.isnan(budgets).all():
+        return budgets
+    return np.clip(budgets, *np.nanpercentile(budgets, [1, 99]))
+
+
+def percentiles(budgets: Floats) -> Floats:
+    """The share of one area's places that are cheaper, counting half of those that cost the same."""
+    ranks: Floats = rankdata(budgets, nan_policy="omit")
+    return (ranks - 0.5) / max(int(np.isfinite(budgets).sum()), 1)
+
+
+def budget_directions(budgets: Floats, areas: Iterable[slice]) -> Floats:
+    """Log budgets as points on a quarter circle, so that a dot product measures their closeness.
+
+    An unknown budget gets its area's mean, which a model centred on the area neither rewards nor punishes.
+    """
+    logs = np.log(budgets)
+    known = logs[np.isfinite(logs)]
+    angles = (logs - known.min()) / (np.ptp(known) or 1) * np.pi / 2 if known.size else np.zeros_like(logs)
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    for rows in areas:
+        fill_unknown(directions[rows])
+    return fill_unknown(directions)
+
+
+def fill_unknown(rows: Floats) -> Floats:
+    """Replace rows of NaN, in place, by the mean of the others, if there are any."""
+    unknown = np.isnan(rows).any(axis=1)
+    if not unknown.all():
+        rows[unknown] = rows[~unknown].mean(axis=0)
+    return rows

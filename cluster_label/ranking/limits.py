@@ -1,0 +1,25 @@
+"""The methods and limits of ranking."""
+
+from typing import Literal, get_args
+
+from cluster_label.errors import InputError
+
+Method = Literal["rap-lda", "rap-svm", "svm", "nns"]
+METHODS: tuple[Method, ...] = get_args(Method)
+DEFAULT_METHOD: Method = "rap-lda"
+
+MAX_EXAMPLES = 1_000
+MAX_SIZE = 1_000
+MAX_OFFSET = 9_000
+MAX_TEXT_LENGTH = 200
+MAX_NAME_LENGTH = 1_000
+MAX_CATEGORIES = 100
+MAX_AREAS = 10_000
+MAX_LAMBDA = 100
+# The SVMs learn against at most this many places, drawn at random from the examples' areas.
+MAX_NEGATIVES = 5_000
+
+
+def check_range(what: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {value:,}.")

@@ -1,0 +1,154 @@
+"""Restaurants to the vectors (x, lambda phi(x)). Nothing here knows of an engine."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from scipy import sparse
+
+from cluster_label.ranking import features, points
+from cluster_label.ranking.areas import Area
+from cluster_label.ranking.layout import POINT_KINDS, Floats, Layout, unit
+from cluster_label.ranking.learners import Spread
+from cluster_label.ranking.model import Model
+from cluster_label.ranking.places import Place
+from cluster_label.ranking.points import Instances
+from cluster_label.text import fold
+
+TEXT_DIMENSIONS = 256
+CATEGORY_DIMENSIONS = 96
+# The lengths of the other blocks of x, beside a text of length 1.
+CATEGORY_WEIGHT, BUDGET_WEIGHT = 0.7, 1.5
+
+_SPECIALITIES, _SPECIALITY_LIFT = 8, 1.25
+_HISTOGRAM_BINS = 16
+_KEYWORDS = 40
+
+
+@dataclass(frozen=True)
+class Space:
+    """Rows are in order of area and id, so nothing depends on the order of the input."""
+
+    places: list[Place]
+    vectors: Floats
+    percentiles: Floats  # of each budget in its area; NaN if unknown
+    keywords: list[list[str]]  # the words that weigh most in each vector
+    rows: dict[str, slice]  # of each area
+    model: Model
+
+
+def build_space(
+    places: Sequence[Place],
+    lambda_: float = 1.0,
+    kinds: Collection[str] = POINT_KINDS,
+    text_dimensions: int = TEXT_DIMENSIONS,
+) -> Space:
+    """`kinds` chooses among the five kinds of point."""
+    places = sorted(places, key=lambda place: (place.area, place.id))
+    rows = _area_rows(places)
+    # A word that one place alone has can match nothing.
+    word_counts, vocabulary = features.count_terms([place.words for place in places], min_documents=2)
+    category_keys = [list({fold(name) for name in place.categories}) for place in places]
+    has_category, category_names = features.count_terms(category_keys, min_documents=1)
+    listed = np.array([place.budget or np.nan for place in places])
+    budgets = np.concatenate([features.without_typos(listed[area]) for area in rows.values()])
+    clipped = np.concatenate([features.clipped(budgets[area]) for area in rows.values()])
+    word_weights = features.tf_idf(word_counts)
+    text, kept = features.reduce(word_weights, text_dimensions)
+    keywords = features.heaviest_terms(sparse.csr_array(word_weights * kept), vocabulary, _KEYWORDS)
+    everywhere = Instances(
+        text,
+        features.reduce(features.tf_idf(has_category), CATEGORY_DIMENSIONS)[0] * np.float32(CATEGORY_WEIGHT),
+        np.concatenate([features.percentiles(budgets[area]) for area in rows.values()]),
+    )
+    directions = BUDGET_WEIGHT * features.budget_directions(clipped, rows.values()).astype(np.float32)
+
+    clusters = points.cluster(everywhere)
+    cluster_count = int(clusters.max()) + 1
+    all_kinds = np.array([*POINT_KINDS[:-1], *["CLS"] * cluster_count])
+    chosen = np.isin(all_kinds, list(kinds))
+    layout = Layout(
+        everywhere.text.shape[1], everywhere.categories.shape[1], tuple(all_kinds[chosen].tolist())
+    )
+    whole_clusters = points.expectation(points.p_cls(clusters, cluster_count), everywhere)
+    frequency = points.category_frequency(has_category)
+    edges = _histogram_edges(clipped)
+    spelling = {fold(name): name for name in sorted({name for place in places for name in place.categories})}
+
+    vectors = np.empty((len(places), layout.dimensions), np.float32)
+    areas = {}
+    for name, area in rows.items():
+        here, count = everywhere[area], area.stop - area.start
+        avg, dearest, cheapest = points.p_avg(count), points.p_max(budgets[area]), points.p_min(budgets[area])
+        freq, cls = points.p_freq(has_category[area], frequency), points.p_cls(clusters[area], cluster_count)
+        local = points.expectation(np.vstack([avg, dearest, cheapest, freq, cls]), here)
+        _borrow(local, whole_clusters, missing=np.flatnonzero(~cls.any(axis=1)))
+        similarities = points.phi(here, local)[:, np.repeat(chosen, 3)]
+        vectors[area, layout.x] = unit(np.hstack([here.text, here.categories, directions[area]]))
+        vectors[area, layout.phi] = lambda_ * unit(similarities)
+        areas[name] = Area(
+            name,
+            count,
+            _expected_budget(avg, clipped[area]),
+            _expected_budget(cheapest, clipped[area]),
+            _expected_budget(dearest, clipped[area]),
+            [spelling[category_names[column]] for column in _specialities(has_category[area], frequency)],
+            _histogram(clipped[area], edges),
+        )
+
+    means = {name: vectors[area].mean(axis=0, dtype=np.float64) for name, area in rows.items()}
+    spread = Spread.fit([vectors[area] for area in rows.values()], layout)
+    model = Model(layout, lambda_, areas, means, spread)
+    return Space(places, vectors, everywhere.percentile, keywords, rows, model)
+
+
+def _area_rows(places: Sequence[Place]) -> dict[str, slice]:
+    rows, start = {}, 0
+    for name, members in groupby(place.area for place in places):
+        rows[name] = slice(start, start + sum(1 for _ in members))
+        start = rows[name].stop
+    return rows
+
+
+def _borrow(local: Instances, whole_clusters: Instances, missing: np.ndarray) -> None:
+    """Where an area has no member of a cluster, the cluster's centre over all areas stands in."""
+    rows = missing - len(whole_clusters.text)  # the clusters are the last points
+    local.text[rows] = whole_clusters.text[missing]
+    local.categories[rows] = whole_clusters.categories[missing]
+    local.percentile[rows] = whole_clusters.percentile[missing]
+
+
+def _expected_budget(weights: Floats, budgets: Floats) -> float | None:
+    known = np.isfinite(budgets)
+    if not known.any():
+        return None
+    return _rounded(np.exp(np.average(np.log(budgets[known]), weights=weights[known])))
+
+
+def _specialities(has_category: sparse.csr_array, frequency_overall: Floats) -> list[int]:
+    """The columns that are clearly more frequent here, by their share of the divergence from overall."""
+    here = points.category_frequency(has_category)
+    lift = here / frequency_overall
+    columns = np.flatnonzero((lift >= _SPECIALITY_LIFT) & (has_category.sum(axis=0) >= 2))
+    order = np.argsort(-here[columns] * np.log(lift[columns]), kind="stable")
+    return list(columns[order[:_SPECIALITIES]])
+
+
+def _histogram_edges(budgets: Floats) -> list[float]:
+    if np.isnan(budgets).all():
+        return []
+    edges = np.geomspace(np.nanmin(budgets) * 0.95, np.nanmax(budgets) * 1.05, _HISTOGRAM_BINS + 1)
+    return sorted(set(map(_rounded, edges)))
+
+
+def _histogram(budgets: Floats, edges: list[float]) -> list[dict[str, float]]:
+    if np.isnan(budgets).all():
+        return []
+    counts, _ = np.histogram(budgets[np.isfinite(budgets)], edges)
+    bins = zip(edges, edges[1:], counts.tolist(), strict=False)
+    return [{"from": low, "to": high, "count": count} for low, high, count in bins]
+
+
+def _rounded(amount: float) -> float:
+    return float(f"{amount:.3g}")
