@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from cluster_label.errors import InputError
 from cluster_label.files import limits
-from cluster_label.files.grid import HEADER_ROWS, Cells, Header, filled, find_header, header_notes, named_rows
+from cluster_label.files.grid import HEADER_ROWS, Cells, filled, find_header, header_notes, named_rows
 from cluster_label.files.roles import Schema
 from cluster_label.files.streams import TextFile
 from cluster_label.files.table import Row
 
 _SEPARATORS = ",\t;|，"
 _ONE_COLUMN = "\ud800"  # A separator that no text holds.
+_NO_DATA = (["\x1a"], ["```"])  # The end-of-file mark of DOS, and the fence around a pasted table.
 _EXCEL_HINT = re.compile(r'"?sep=.\W*\n')
 
 
@@ -33,6 +33,11 @@ def delimited_rows(
 
     fits = {separator: _fit(leading(separator), schema, is_csv) for separator in _SEPARATORS}
     separator = max(fits, key=fits.__getitem__) if any(fits.values()) else _ONE_COLUMN
+    if (
+        not any(fit and fit[0] for fit in fits.values())
+        and find_header(leading(_ONE_COLUMN)[:1], schema).score
+    ):
+        separator = _ONE_COLUMN  # Below a lone 本文, commas are part of the text.
     rows = leading(separator)
     if separator == _ONE_COLUMN and not is_csv:
         rows = rows[:1]
@@ -40,14 +45,14 @@ def delimited_rows(
     if separator == _ONE_COLUMN and not is_csv and not header.score:
         return _plain_lines(file, place, schema.main or "line"), ("took each line for a record",)
     if len(header.cells) > limits.COLUMNS:
-        raise InputError(f"{place(header.line or 1)}: {limits.TOO_WIDE}. Remove those that you do not need.")
+        raise limits.too_wide(place(header.line or 1))
     cells = _cells(file, islice(file.lines(place), start, None), separator, place)
     return named_rows(cells, header, ragged=False), header_notes(header, rows, "line") if rows else ()
 
 
 def _fit(rows: list[Cells], schema: Schema, is_csv: bool) -> tuple[float, ...]:
     """How well a separator splits the rows into several columns. Empty if it does not."""
-    header: Header = find_header(rows, schema)
+    header = find_header(rows, schema)
     width = len(header.cells)
     if width < 2:
         return ()
@@ -104,7 +109,7 @@ def _cells(
                 cells = f"the quotes from here to line {first + len(spelling) - 1} do not pair up"
             else:
                 cells = _literal_cells(spelling[0], separator)
-        if isinstance(cells, str) or (filled(cells) and cells != ["\x1a"]):
+        if isinstance(cells, str) or (filled(cells) and cells not in _NO_DATA):
             yield first, file.undecodable("".join(spelling)) or cells
 
 

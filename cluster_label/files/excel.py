@@ -1,6 +1,7 @@
 """Excel workbooks. Cells are read as text, so a workbook gives the same records as its CSV."""
 
 import datetime
+import os
 import re
 import warnings
 import zipfile
@@ -22,11 +23,13 @@ from cluster_label.files.table import Table, listed, numbered, shown
 def excel_tables(file: IO[bytes], name: str, schema: Schema) -> Iterator[Table]:
     """Every visible sheet whose header fills the needed roles. Failing that, the likeliest one."""
     with _as_input_error(name):
-        _check_size(file, name)
+        packed = _checked_size(file, name)
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     with closing(workbook):
         sheets = [
-            _Sheet(sheet, name, schema) for sheet in workbook.worksheets if sheet.sheet_state == "visible"
+            _Sheet(sheet, name, packed, schema)
+            for sheet in workbook.worksheets
+            if sheet.sheet_state == "visible"
         ]
         sheets = [sheet for sheet in sheets if sheet.leading]
         if not sheets:
@@ -44,12 +47,12 @@ def excel_tables(file: IO[bytes], name: str, schema: Schema) -> Iterator[Table]:
 
 
 class _Sheet:
-    def __init__(self, sheet: Any, file_name: str, schema: Schema) -> None:
+    def __init__(self, sheet: Any, file_name: str, packed: int, schema: Schema) -> None:
         self.title: str = sheet.title
         self._name = f"{file_name}, sheet {shown(sheet.title)}"
         self._declared_rows, self._row = sheet.max_row or limits.SHEET_ROWS, 0
         sheet.reset_dimensions()  # Some programs declare too few rows, and the rest would be lost.
-        self._rest = self._cells(sheet, numbered(self._name, "row"))
+        self._rest = self._cells(sheet, packed, numbered(self._name, "row"))
         self.leading = list(islice(self._rest, HEADER_ROWS))
         self.header = find_header(self.leading, schema)
         self.is_usable = schema.is_served_by(self.header.cells)
@@ -64,29 +67,36 @@ class _Sheet:
             notes=header_notes(self.header, self.leading, "row") + notes,
         )
 
-    def _cells(self, sheet: Any, place: Callable[[int], str]) -> Iterator[Cells]:
-        rows = sheet.iter_rows()
-        while True:
-            with _as_input_error(place(self._row + 1)):
-                row = next(rows, None)
-                if row is None:
-                    return
-                cells = [_text(cell) for cell in row[: limits.COLUMNS]]
-            self._row += 1
+    def _present_rows(self, sheet: Any) -> Iterator[tuple[Any, ...]]:
+        for self._row, row in enumerate(sheet.iter_rows(), 1):
             if self._row > limits.SHEET_ROWS:
                 raise InputError(f"{self._name} has more than the limit of {limits.SHEET_ROWS:,} rows.")
-            if any(cell.value is not None for cell in row[limits.COLUMNS :]):
-                raise InputError(f"{place(self._row)}: {limits.TOO_WIDE}. Remove those that you do not need.")
-            if sum(map(len, cells)) > limits.RECORD_CHARACTERS:
-                raise limits.too_long(place(self._row))
+            if row:
+                yield row
+
+    def _cells(self, sheet: Any, packed: int, place: Callable[[int], str]) -> Iterator[Cells]:
+        rows, unpacked = self._present_rows(sheet), 0
+        while True:
+            with _as_input_error(self._name):
+                if (row := next(rows, None)) is None:
+                    return
+                used = {position: cell for position, cell in enumerate(row) if cell.value is not None}
+                width = max(used, default=-1) + 1
+                if width > limits.COLUMNS:
+                    raise limits.too_wide(place(self._row))
+                length = sum(len(str(cell.value)) for cell in used.values())
+                if length > limits.RECORD_CHARACTERS:
+                    raise limits.too_long(place(self._row))
+                # A workbook stores a repeated text once, and gaps not at all, so it unpacks again here.
+                unpacked += length + len(row)
+                limits.check_packing(self._name, packed, unpacked, "save it as CSV")
+                cells = [_text(used[position]) if position in used else "" for position in range(width)]
             if filled(cells):
                 yield self._row, cells
 
 
 def _text(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, str):
         return str(values.clean(re.sub(r"\r\n?", "\n", unescape(value))))
     if isinstance(value, bool):
@@ -102,19 +112,20 @@ def _text(cell: Any) -> str:
     )
 
 
-def _check_size(file: IO[bytes], name: str) -> None:
+def _checked_size(file: IO[bytes], name: str) -> int:
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()  # Reading a part stops at its declared size, so the sizes can be trusted.
     if not any(part.filename.startswith("xl/") for part in parts):
         raise InputError(
             f"{name} is a zip file but no Excel workbook. Unpack it, or save it as .xlsx or CSV."
         )
-    unpacked = sum(part.file_size for part in parts)
-    limits.check_packing(name, file.seek(0, 2), unpacked, "save it as CSV")
+    packed, unpacked = file.seek(0, os.SEEK_END), sum(part.file_size for part in parts)
+    limits.check_packing(name, packed, unpacked, "save it as CSV", limits.WORKBOOK_ALLOWANCE)
     if unpacked > limits.WORKBOOK_BYTES:
         raise InputError(
             f"{name} unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes. Save it as CSV."
         )
+    return packed
 
 
 @contextmanager

@@ -50,10 +50,19 @@ def find_header(leading: Sequence[Cells], schema: Schema) -> Header:
     if named:
         score, _, line, cells = max(named)
         return Header(-line, cells, score)
-    line, cells = next(row for row, width in zip(rows, widths, strict=True) if 2 * width > max(widths))
+    index = next(index for index, width in enumerate(widths) if 2 * width > max(widths))
+    if index + 1 < len(rows) and _names_groups(rows[index][1], rows[index + 1][1]):
+        index += 1
+    line, cells = rows[index]
     if any(_DATA.search(cell.strip()[-200:]) for cell in cells):
         return Header(0, [""] * len(cells), 0)
     return Header(line, cells, 0)
+
+
+def _names_groups(upper: list[str], lower: list[str]) -> bool:
+    """Whether the upper row has the gaps of merged cells, above a row of names."""
+    has_gaps = bool(upper[0].strip()) and filled(upper) < filled(lower)
+    return has_gaps and not any(_DATA.search(cell[-200:]) or cell[:1].isdigit() for cell in lower)
 
 
 def header_notes(header: Header, leading: Sequence[Cells], unit: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from cluster_label.files.table import BadRow, listed, shown, unused_name
 from cluster_label.files.vocabulary import SERIAL_NAMES
 
 _OURS = "cluster_label"
+_LONGEST_FIELD_NAME = 1_000
 _WORD = re.compile(r"[^\W\d_]")
 _SERIAL = re.compile(r"\s*\d{0,4}(\.0?)?\s*")
 
@@ -54,9 +55,7 @@ class Layout:
         guesses = {}
         if schema.main and not any(found[role] for role in schema.needs[0]):
             taken = {column for columns in found.values() for column in columns}
-            texts = [
-                c for c in self._columns if c not in taken and any(_is_text(row.get(c)) for row in sample)
-            ]
+            texts = [c for c in self._columns if c not in taken and _is_text([row.get(c) for row in sample])]
             if len(texts) == 1:
                 guesses[schema.main] = texts[0]
         if schema.main and not found["id"]:
@@ -123,14 +122,21 @@ class Layout:
         return notes
 
 
-def _is_text(value: Any) -> bool:
-    """Whether it has words, unlike a number or a date such as 2024年4月1日."""
+def _is_text(column: list[Any]) -> bool:
+    """Whether most values have words. One "n/a" does not make text of a column of numbers."""
+    present = [value for value in column if value is not None and str(value).strip()]
+    return 2 * sum(map(_has_words, present)) > len(present)
+
+
+def _has_words(value: Any) -> bool:
+    """Unlike a number, or a date such as 2024年4月1日."""
     return isinstance(value, str) and len(_WORD.findall(value[:200])) > sum(map(str.isdigit, value[:200]))
 
 
 def _field_name(column: str, reserved: Collection[str]) -> str:
     """The column's name, unless an engine would refuse it or take it for another field."""
-    parts = column.split(".")
+    column = column[:_LONGEST_FIELD_NAME]
+    parts = column.removesuffix(".").split(".")
     if column.startswith("_") or parts[0] in reserved or not all(part.strip() for part in parts):
         return "original_" + column.strip().lstrip("_").replace(".", "_")
     return column

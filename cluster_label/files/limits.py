@@ -9,6 +9,7 @@ ID_BYTES = 512  # The engines' own limit.
 # Real text packs about 4 to 1 and a sparse sheet about 30 to 1. A bomb packs 1,000 to 1.
 PACKING_RATIO = 200
 UNPACKED_ALLOWANCE = 64_000_000
+WORKBOOK_ALLOWANCE = 5_000_000  # Less, since parsed XML takes a hundred times its size.
 WORKBOOK_BYTES = 1_000_000_000
 SHEET_ROWS = 1_048_576  # Excel's own limit.
 
@@ -21,9 +22,15 @@ def too_long(place: str) -> InputError:
     return InputError(f"{place}: {TOO_LONG}. Split it, or look for a quote that is never closed.")
 
 
-def check_packing(name: str, packed: int, unpacked: int, advice: str) -> None:
+def too_wide(place: str) -> InputError:
+    return InputError(f"{place}: {TOO_WIDE}. Remove those that you do not need.")
+
+
+def check_packing(
+    name: str, packed: int, unpacked: int, advice: str, allowance: int = UNPACKED_ALLOWANCE
+) -> None:
     """Refuse a file that unpacks to far more than real data does."""
-    if unpacked > UNPACKED_ALLOWANCE and unpacked > PACKING_RATIO * packed:
+    if unpacked > allowance and unpacked > PACKING_RATIO * packed:
         raise InputError(
             f"{name} unpacks to more than the limit of {PACKING_RATIO} times its size. "
             f"If it is sound, {advice}."

@@ -25,7 +25,7 @@ def read_documents(source: Source, options: ReadOptions = DEFAULTS) -> Iterator[
     A row whose text is blank is kept, so that every row of a survey comes out again.
     """
     schema = Schema(DOCUMENT_ROLES, needs=(("body", "title"),), main="body")
-    return _RecordReader(schema, options, {"title": "", "body": ""}).read(source)
+    return _DocumentReader(schema, options, {"title": "", "body": ""}).read(source)
 
 
 def read_restaurants(source: Source, options: ReadOptions = DEFAULTS) -> Iterator[Record]:
@@ -155,7 +155,7 @@ class _RecordReader(_Reader[Record]):
         self._defaults, self._seen = defaults, SeenIds()
 
     def _check(self, fields: dict[str, Any]) -> None:
-        """Any document will do."""
+        raise NotImplementedError
 
     def _make(self, layout: Layout, row: dict[str, Any], line: int) -> Record:
         fields = layout.fields(row, self._defaults.copy())
@@ -171,6 +171,19 @@ class _RecordReader(_Reader[Record]):
                 '(--column id="" makes ids from the content instead)'
             )
         return Record(id, fields, self._places[-1](line), row)
+
+
+class _DocumentReader(_RecordReader):
+    _blanks = 0
+
+    def read(self, source: Source) -> Iterator[Record]:
+        yield from super().read(source)
+        if self._blanks:
+            self._report(f"Records without any text, which no search will find: {self._blanks:,}.")
+
+    def _check(self, fields: dict[str, Any]) -> None:
+        if not (fields["body"] or fields["title"]):
+            self._blanks += 1
 
 
 class _RestaurantReader(_RecordReader):

@@ -18,7 +18,8 @@ _HEAD = 1 << 18
 # A byte that cannot be decoded becomes a character that no sound text holds, so that only its row is bad.
 _MARK = "\udcff"
 codecs.register_error("cluster_label.mark", lambda error: (_MARK, error.end))
-_BINARY = re.compile(r"%PDF-|[^\n]{0,200}?(\0[^\0\n]{1,8}){4}|\0")
+# NULs that are strewn about, as in UTF-16 without a mark. A NUL or several after a text are only padding.
+_BINARY = re.compile(r"%PDF-|\0|[^\n]*\n\0|[^\n]{0,200}?(\0[^\0\n]){4}")
 
 
 class _Unpacked(io.RawIOBase):
@@ -48,6 +49,7 @@ class TextFile:
     def __init__(self, file: IO[bytes], name: str, encoding: str | None) -> None:
         self._file, self.name = file, name
         self._unpacked: _Unpacked | None = None
+        self._probe()
         self.encoding = _codec(encoding or self._detect())
         self.head = self.open().read(_HEAD)
         if _BINARY.match(self.head):
@@ -63,6 +65,13 @@ class TextFile:
             return open(self._file.fileno(), "rb", closefd=False)  # Dropping this view leaves the file open.
         self._unpacked = _Unpacked(self._file, self.name)
         return io.BufferedReader(self._unpacked, _BLOCK)
+
+    def _probe(self) -> None:
+        """Unpacks the start at full speed, so that a bomb meets its limit before any row is parsed."""
+        stream = self._bytes()
+        enough = 2 * limits.UNPACKED_ALLOWANCE // limits.PACKING_RATIO
+        while self._unpacked and self._file.tell() < enough and stream.read(_BLOCK):
+            pass
 
     def _detect(self) -> str:
         from charset_normalizer import from_bytes
