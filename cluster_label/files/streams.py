@@ -18,6 +18,7 @@ _HEAD = 1 << 18
 # A byte that cannot be decoded becomes a character that no sound text holds, so that only its row is bad.
 _MARK = "\udcff"
 codecs.register_error("cluster_label.mark", lambda error: (_MARK, error.end))
+_WHOLE_CHARACTER = re.compile(rb"[\x00-\x2f]")  # Never part of a longer character in these encodings.
 # NULs that are strewn about, as in UTF-16 without a mark. A NUL or several after a text are only padding.
 _BINARY = re.compile(r"%PDF-|\0|[^\n]*\n\0|[^\n]{0,200}?(\0[^\0\n]){4}")
 
@@ -113,14 +114,18 @@ class TextFile:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """The first whole lines that hold more than ASCII. A cut through a character would defeat detection."""
-    while block := stream.read(_BLOCK):
-        block += stream.readline(4 * limits.RECORD_CHARACTERS)
-        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return block[:2]
-        if not block.isascii():
-            return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-    return b""
+    """The first lines that hold more than ASCII. A cut through a character would defeat detection."""
+    while (block := stream.read(_BLOCK)) and block.isascii():
+        pass
+    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return block[:2]
+    sample = bytearray(block)
+    while len(sample) < 4 * limits.RECORD_CHARACTERS and (more := stream.read(_BLOCK)):
+        gap = _WHOLE_CHARACTER.search(more)
+        sample += more[: gap.end()] if gap else more
+        if gap:
+            break
+    return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
 
 
 def _codec(encoding: str) -> str:

@@ -98,6 +98,13 @@ def test_the_encoding_may_show_only_far_down(save):
     assert bodies(save("a.csv", text, "cp932"))[-1] == "髙橋さんの①番目の意見です"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
+@pytest.mark.parametrize("shift", ["", "a", "aa"])
+def test_a_long_line_is_sampled_between_characters(save, encoding, shift):
+    body = shift + "表示された予算の話です" * 10_000
+    assert bodies(save("a.json", f'["{body}"]', encoding)) == [body]
+
+
 def test_a_named_encoding_wins(save):
     assert bodies(save("a.csv", "body\nПривет\n", "koi8-r"), encoding="koi8-r") == ["Привет"]
     assert bodies(save("a.csv", "body\n①㈱\n", "cp932"), encoding="Shift_JIS") == ["①㈱"]
