@@ -1,10 +1,11 @@
 """The one analysis that documents and queries share."""
 
+import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
 from cluster_label.text import compounds, mentions, words
@@ -13,6 +14,8 @@ from cluster_label.text.words import Word
 
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
+_PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
+_KANJI = re.compile("[一-鿿]")
 
 
 @dataclass(slots=True)
@@ -66,6 +69,22 @@ class Analyzer:
 
     def normal_form(self, text: str) -> str:
         return compounds.normal_form(self.words(text))
+
+    def between_particles(self, text: str) -> list[str]:
+        """京都の寺について gives 京都 and 寺."""
+        groups = groupby(
+            self.words(text), lambda word: word.kind == words.FUNCTION_WORD and word.key in _PARTICLES
+        )
+        stretches = (list(group) for is_particle, group in groups if not is_particle)
+        return [
+            "".join(word.surface for word in stretch)
+            for stretch in stretches
+            if any(
+                word.kind != words.FUNCTION_WORD or _KANJI.search(word.surface)
+                for word in stretch
+                if word.key
+            )
+        ]
 
     def is_stopword(self, text: str) -> bool:
         found = self.words(text)

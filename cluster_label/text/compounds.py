@@ -63,6 +63,7 @@ def feature_mentions(run: Sequence[Word], kinds: str, stop_keys: Collection[str]
                 | mentions.CLOSES * (last == end)
                 | mentions.PROPER * ("p" in part)
                 | mentions.NUMERIC * ("d" in part)
+                | mentions.LATIN * (part[0] == part[-1] == "e")
             )
             yield mentions.pack(normal_form(run[first:last]), offsets[first], length, traits, words)
         for word, start in zip(run[begin:end], offsets[begin:end], strict=True):

@@ -1,6 +1,6 @@
 """A mention is one occurrence of a feature in a text, packed into 64 bits so that NumPy reads it at once.
 
-From the top: the feature's key (30 bits), its start in the text (22), its length (6) and its traits (6).
+From the top: the feature's key (29 bits), its start in the text (22), its length (6) and its traits (7).
 Indices store mentions, so a change here is a change of their format.
 """
 
@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 Mentions = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 
-KEY_BITS = 30
-START_SHIFT = 12
+KEY_BITS = 29
+START_SHIFT = 13
 MAX_LENGTH = 63
 MAX_START = 2**22 - 1
 
 OPENS, CLOSES = 1, 2  # it begins, or ends, where the whole compound does
 WHOLE = OPENS | CLOSES
-PROPER, NUMERIC = 4, 8
-_WORDS_SHIFT = 4
+PROPER, NUMERIC, LATIN = 4, 8, 16
+_WORDS_SHIFT, _LENGTH_SHIFT = 5, 7
 
 
 def feature_key(normal_form: str) -> int:
@@ -29,7 +29,9 @@ def feature_key(normal_form: str) -> int:
 
 def pack(normal_form: str, start: int, length: int, traits: int, words: int) -> int:
     traits |= min(words - 1, 3) << _WORDS_SHIFT
-    return feature_key(normal_form) << (64 - KEY_BITS) | start << START_SHIFT | length << 6 | traits
+    return (
+        feature_key(normal_form) << (64 - KEY_BITS) | start << START_SHIFT | length << _LENGTH_SHIFT | traits
+    )
 
 
 def keys(mentions: Mentions) -> Integers:
@@ -41,11 +43,12 @@ def starts(mentions: Mentions) -> Integers:
 
 
 def lengths(mentions: Mentions) -> Integers:
-    return mentions.view(np.int64) >> 6 & MAX_LENGTH
+    return mentions.view(np.int64) >> _LENGTH_SHIFT & MAX_LENGTH
 
 
 def have(mentions: Mentions, traits: int) -> NDArray[np.bool_]:
-    return np.equal(mentions.view(np.int64) & traits, traits)
+    found: NDArray[np.bool_] = mentions.view(np.int64) & traits == traits
+    return found
 
 
 def word_counts(mentions: Mentions) -> Integers:

@@ -1,0 +1,3 @@
+from cluster_label.cli.main import main
+
+main()

@@ -1,0 +1,50 @@
+"""The `cluster-label` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from cluster_label.cli import documents, indices
+from cluster_label.cli.terminal import say
+from cluster_label.errors import ClusterLabelError
+
+# Plain help: rich's takes longer to import than all the rest of `--help`.
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
+)
+app.add_typer(documents.app)
+app.add_typer(indices.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"cluster-label {version('cluster-label')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Labelled facets and ranking by example, on Elasticsearch and OpenSearch. Try `cluster-label demo`.
+
+    Commands use the cluster at --url or CLUSTER_LABEL_URL, with CLUSTER_LABEL_API_KEY or CLUSTER_LABEL_USER
+    and CLUSTER_LABEL_PASSWORD, and CLUSTER_LABEL_CA_FILE. With none named, they install and start a local
+    node.
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal in CP932 cannot show every character
+    try:
+        app(prog_name="cluster-label")
+    except ClusterLabelError as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,89 @@
+"""What commands share in talking to a terminal. Results go to standard output, all else to standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from cluster_label.errors import InputError
+
+if TYPE_CHECKING:
+    from cluster_label.engine import Engine
+    from cluster_label.files import ReadOptions
+
+# Control characters, and those that reverse the direction of the text after them.
+_UNSAFE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+
+
+def printable(text: object) -> str:
+    """Users' text on one line, unable to command the terminal."""
+    return re.sub(f"[{_UNSAFE}]+", " ", str(text))
+
+
+def say(message: str) -> None:
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def print_json(value: Any) -> None:
+    import orjson
+
+    text = orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY).decode()
+    escaped = re.sub(f"(?!\n)[{_UNSAFE}]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    typer.echo(escaped.encode())  # JSON is UTF-8 whatever the terminal's encoding
+
+
+def open_engine(url: str | None) -> "Engine":
+    from cluster_label.engine import connect
+
+    return connect(url, progress=say)
+
+
+def split_pairs(option: str, pairs: list[str] | None) -> list[tuple[str, str]]:
+    """The values of a repeatable NAME=VALUE option."""
+    split = [re.split("[=＝]", pair, maxsplit=1) for pair in pairs or ()]
+    for parts in split:
+        if len(parts) != 2 or not parts[0].strip():
+            raise InputError(f"{option} takes NAME=VALUE, not {'='.join(parts)!r}.")
+    return [(name.strip(), value) for name, value in split]
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str], Callable[[float], None]]]:
+    """Gives a function that makes a bar with a title. A bar shows once it is first told its share done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as progress:
+
+        def add_bar(title: str) -> Callable[[float], None]:
+            task = progress.add_task(title, total=1, visible=False)
+            return lambda share: progress.update(task, completed=share, visible=True)
+
+        yield add_bar
+
+
+def read_options(
+    column: list[str] | None,
+    encoding: str | None,
+    skip_bad: bool,
+    progress: Callable[[float], None] | None = None,
+    area: str | None = None,
+) -> "ReadOptions":
+    from cluster_label.files import ReadOptions
+
+    return ReadOptions(dict(split_pairs("--column", column)), encoding, area, skip_bad, say, progress)
+
+
+@contextmanager
+def reading(
+    column: list[str] | None, encoding: str | None, skip_bad: bool, area: str | None = None
+) -> Iterator["ReadOptions"]:
+    """Options for reading files, with a progress bar."""
+    with progress_bars() as add_bar:
+        yield read_options(column, encoding, skip_bad, add_bar("Reading"), area)

@@ -1,0 +1,84 @@
+"""AND queries on the engine: R(q, t) for every candidate label, in one request."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from cluster_label.facets.labels import Answer, Question
+from cluster_label.facets.syntax import Query
+from cluster_label.facets.targets import Target
+
+# Parts of a search request that decide what it matches, besides its query.
+_KEPT = ("min_score", "runtime_mappings", "derived", "indices_boost", "timeout")
+_FINDS_NEIGHBOURS = ("knn", "retriever", "sub_searches")
+
+
+class EngineQueries:
+    def __init__(
+        self,
+        target: Target,
+        request: Mapping[str, Any],
+        params: Mapping[str, Any],
+        hits: Sequence[Mapping[str, Any]],
+    ) -> None:
+        self._target, self._hits = target, hits
+        self._params = {
+            key: value for key, value in params.items() if key != "search_type" or "min_score" in request
+        }
+        self._request = {key: request[key] for key in _KEPT if key in request}
+        if any(key in request for key in _FINDS_NEIGHBOURS):  # such a search matches its hits and no more
+            self._request.pop("min_score", None)
+            query = self._these(range(len(hits)))
+        else:
+            query = request.get("query") or {"match_all": {}}
+        scored = "must" if "min_score" in self._request else "filter"
+        self._request["query"] = {"bool": {scored: query}}
+        if "post_filter" in request:  # aggregations would not see it where it stands
+            self._request["query"] = {
+                "bool": {
+                    scored: self._request["query"],
+                    "must_not": {"bool": {"must_not": request["post_filter"]}},
+                }
+            }
+
+    def __call__(self, questions: list[Question]) -> list[list[Answer]]:
+        phrases = {label: self._target.phrase(label) for _, labels in questions for label in labels}
+        aggregations: dict[str, Any] = {"totals": {"filters": {"filters": list(phrases.values())}}}
+        for number, (members, labels) in enumerate(questions):
+            found = {"found": {"filters": {"filters": [phrases[label] for label in labels]}}}
+            aggregations[str(number)] = {"filter": self._these(members), "aggs": found}
+        answer = self._aggregate(aggregations)
+        totals = dict(
+            zip(phrases, (bucket["doc_count"] for bucket in answer["totals"]["buckets"]), strict=True)
+        )
+        return [
+            [
+                Answer(bucket["doc_count"], totals[label])
+                for label, bucket in zip(labels, answer[str(number)]["found"]["buckets"], strict=True)
+            ]
+            for number, (_, labels) in enumerate(questions)
+        ]
+
+    def aggregate_each(
+        self, clusters: list[list[int]], aggregations: Mapping[str, Any]
+    ) -> list[dict[str, Any]]:
+        """The caller's aggregations over each cluster's hits."""
+        each = {"filters": {"filters": [self._these(members) for members in clusters]}, "aggs": aggregations}
+        buckets = self._aggregate({"clusters": each})["clusters"]["buckets"]
+        return [{name: value for name, value in bucket.items() if name != "doc_count"} for bucket in buckets]
+
+    def _aggregate(self, aggregations: dict[str, Any]) -> dict[str, Any]:
+        # The one hit shows which generation answered.
+        request = {**self._request, "size": 1, "_source": False, "sort": ["_doc"], "aggs": aggregations}
+        answer = self._target.engine.search(self._target.name, request, self._params)
+        self._target.check_generation(answer["hits"]["hits"])
+        return dict(answer["aggregations"])
+
+    def _these(self, places: Sequence[int]) -> Query:
+        """`ids` alone would also match an equal id in another index."""
+        hits = sorted((self._hits[place]["_index"], self._hits[place]["_id"]) for place in places)
+        per_index = [
+            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": [id for _, id in found]}}]}}
+            for index, found in groupby(hits, lambda hit: hit[0])
+        ]
+        return per_index[0] if len(per_index) == 1 else {"bool": {"should": per_index}}

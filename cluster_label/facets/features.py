@@ -1,0 +1,103 @@
+"""The hits' nouns and compounds, as a sparse table of hits by features."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+from cluster_label.facets.summaries import Summary
+from cluster_label.text import mentions
+from cluster_label.text.mentions import Integers, Mentions
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+class Features:
+    """An entry is one hit's mentions of one feature. Mentions and entries are ordered by feature, then hit.
+
+    The features are `keys` if given, or else those that at least `min_holders` hits have.
+    """
+
+    def __init__(
+        self,
+        summaries: Sequence[Summary],
+        *,
+        min_holders: int = 1,
+        keys: Integers | None = None,
+        keep: Callable[[Mentions], Mask] | None = None,
+    ) -> None:
+        self.summaries = summaries
+        self.hits = len(summaries)
+        found = np.concatenate([summary.mentions for summary in summaries])
+        rows = np.repeat(np.arange(self.hits), [len(summary.mentions) for summary in summaries])
+        if keep is not None:
+            found, rows = found[kept := keep(found)], rows[kept]
+        # Sorting the place along with the key is several times faster than a stable argsort.
+        ordered = np.sort(mentions.keys(found) << 32 | np.arange(len(found)))
+        order, found_keys = ordered & 0xFFFFFFFF, ordered >> 32
+        rows = rows[order]
+        opens_feature = _changes(found_keys)
+        opens_entry = opens_feature | _changes(rows)
+        all_keys, all_columns = found_keys[opens_feature], np.cumsum(opens_feature) - 1
+        if keys is None:
+            wanted = np.bincount(all_columns[opens_entry]) >= min_holders
+            keys = all_keys[wanted]
+        else:
+            wanted = np.isin(all_keys, keys)
+        kept = wanted[all_columns]
+
+        self.keys = keys
+        self.mentions: Mentions = found[order[kept]]
+        self.mention_rows: Integers = rows[kept]
+        self.mention_columns: Integers = np.searchsorted(keys, all_keys)[all_columns[kept]]
+        self._entry_starts = np.flatnonzero(opens_entry[kept])
+        self.rows: Integers = self.mention_rows[self._entry_starts]
+        self.columns: Integers = self.mention_columns[self._entry_starts]
+        self.counts: Integers = np.diff(self._entry_starts, append=len(self.mentions))
+        self.holders: Integers = np.bincount(self.columns, minlength=len(keys))
+        self._mention_counts = np.maximum(np.bincount(self.mention_columns, minlength=len(keys)), 1)
+
+    def sum_by_entry(self, per_mention: Floats) -> Floats:
+        return np.add.reduceat(per_mention, self._entry_starts)
+
+    def mean_by_feature(self, per_mention: Mask | Integers | Floats) -> Floats:
+        return np.bincount(self.mention_columns, per_mention, len(self.keys)) / self._mention_counts
+
+    def share_with(self, traits: int) -> Floats:
+        """For each feature, the share of its mentions that have these traits."""
+        return self.mean_by_feature(mentions.have(self.mentions, traits))
+
+    def sum_by_cluster(self, per_entry: Floats | Integers | None, assignment: Integers) -> Floats:
+        """A table of clusters by features. `assignment` has each hit's cluster, or -1. None counts hits."""
+        clusters, width = assignment.max() + 2, len(self.keys)
+        cells = (assignment[self.rows] + 1) * width + self.columns
+        sums: Floats = np.bincount(cells, per_entry, clusters * width).astype(np.float64, copy=False)
+        return sums.reshape(clusters, width)[1:]
+
+    def matrix(self, per_entry: Floats) -> csc_array:
+        pointers = np.concatenate([[0], np.cumsum(self.holders)])
+        return csc_array((per_entry, self.rows, pointers), shape=(self.hits, len(self.keys)))
+
+    def spellings(self, wanted: Mask, assignment: Integers) -> dict[tuple[int, int], str]:
+        """The commonest spelling in a cluster of a feature, for each wanted cell of clusters by features."""
+        clusters = assignment[self.mention_rows]
+        chosen = np.flatnonzero(wanted[clusters, self.mention_columns] & (clusters >= 0))
+        found = self.mentions[chosen]
+        columns = [clusters[chosen], self.mention_columns[chosen], self.mention_rows[chosen]]
+        columns += [mentions.starts(found), mentions.lengths(found)]
+        seen = defaultdict(list)
+        for cluster, column, row, start, length in zip(*(c.tolist() for c in columns), strict=True):
+            seen[cluster, column].append(self.summaries[row].text[start : start + length])
+        return {
+            cell: texts[0] if texts.count(texts[0]) * 2 >= len(texts) else Counter(texts).most_common(1)[0][0]
+            for cell, texts in seen.items()
+        }
+
+
+def _changes(values: Integers) -> Mask:
+    changes = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes

@@ -1,0 +1,168 @@
+"""Documents to a published index."""
+
+import base64
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import IO, Any
+
+import orjson
+
+from cluster_label.engine import Engine, Generation, Manifest, field_terms, load_mapping, new_generation, scan
+from cluster_label.errors import InputError, NotFoundError
+from cluster_label.facets.field_types import to_properties, widen_types
+from cluster_label.facets.statistics import CorpusStatistics, counters_of
+from cluster_label.facets.stored import (
+    KIND,
+    MENTIONS_FIELD,
+    TEXT_FIELDS,
+    IndexData,
+    Lexicon,
+    analyzer_for,
+    stored_mentions,
+)
+from cluster_label.text import analyse_in_parallel, dictionary_version
+from cluster_label.text.mentions import Integers
+
+BATCH_BYTES = 250_000
+IDS_AT_ONCE = 5_000
+Document = tuple[str, dict[str, Any]]
+
+
+@dataclass
+class Spool:
+    """Checked documents waiting on disk. A bad row stops the run before the engine has done any work."""
+
+    file: IO[bytes]
+    field_types: dict[str, str] = field(default_factory=dict)
+    count: int = 0
+
+    def add(self, documents: Iterable[Document]) -> None:
+        self.file.seek(0, 2)
+        for id, fields in documents:
+            widen_types(self.field_types, fields)
+            self._write(orjson.dumps((id, fields), option=orjson.OPT_APPEND_NEWLINE))
+            self.count += 1
+        self._write(b"", flush=True)
+
+    def batches(self) -> Iterator[list[bytes]]:
+        self.file.seek(0)
+        return iter(partial(self.file.readlines, BATCH_BYTES), [])
+
+    def ids(self) -> Iterator[str]:
+        return (orjson.loads(line)[0] for batch in self.batches() for line in batch)
+
+    def _write(self, line: bytes, flush: bool = False) -> None:
+        try:
+            self.file.write(line)
+            if flush:
+                self.file.flush()
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. Free some space or set TMPDIR."
+            ) from None
+
+
+@contextmanager
+def new_spool() -> Iterator[Spool]:
+    with tempfile.TemporaryFile() as file:
+        yield Spool(file)
+
+
+@dataclass(frozen=True)
+class Writer:
+    engine: Engine
+    name: str
+    shards: int | None = None
+    replicas: int | None = None
+    progress: Callable[[float], None] | None = None
+
+    def build(self, spool: Spool, lexicon: Lexicon, *, overwrite: bool, base: Manifest | None = None) -> int:
+        """An index of exactly the spooled documents. Returns its count, as the other methods do."""
+        data = IndexData(lexicon, spool.field_types, CorpusStatistics())
+        with self._generation(data, overwrite=overwrite, base=base) as generation:
+            generation.write(self._analysed(spool, data))
+            return generation.publish(data.to_json())
+
+    def rebuild(self, base: Manifest, spool: Spool, lexicon: Lexicon) -> int:
+        """Analyse again what `base` stores, with the spooled documents in place of those with their ids."""
+        new_ids = set(spool.ids())
+        stored = scan(self.engine, base.generation)
+        spool.add((hit["_id"], hit["_source"]) for hit in stored if hit["_id"] not in new_ids)
+        return self.build(spool, lexicon, overwrite=True, base=base)
+
+    def append(self, base: Manifest, data: IndexData, spool: Spool) -> int:
+        """Add to a copy of `base`, which must have the spool's field types and today's dictionary."""
+        with self._generation(data, overwrite=True, base=base, clone=True) as generation:
+            self._uncount(base, spool.ids(), data.statistics)
+            generation.write(self._analysed(spool, data))
+            return generation.publish(data.to_json())
+
+    def delete(self, base: Manifest, ids: list[str]) -> int:
+        data = IndexData.of(base)
+        with self._generation(data, overwrite=True, base=base, clone=True) as generation:
+            if missing := generation.delete(ids):
+                listed = ", ".join(map(repr, missing[:10]))
+                raise NotFoundError(f"The index {self.name!r} has no document {listed}. Nothing was deleted.")
+            self._uncount(base, iter(dict.fromkeys(ids)), data.statistics)
+            return generation.publish(data.to_json())
+
+    def _generation(
+        self, data: IndexData, *, overwrite: bool, base: Manifest | None, clone: bool = False
+    ) -> AbstractContextManager[Generation]:
+        body = load_mapping(KIND)
+        body["mappings"]["properties"].update(to_properties(data.field_types))
+        # A copy keeps the analysis that it was built with.
+        dictionary = base.dictionary if base and clone else dictionary_version()
+        return new_generation(
+            self.engine,
+            self.name,
+            KIND,
+            body,
+            dictionary=dictionary,
+            overwrite=overwrite,
+            base=base,
+            clone=clone,
+            shards=self.shards,
+            replicas=self.replicas,
+        )
+
+    def _analysed(self, spool: Spool, data: IndexData) -> Iterator[tuple[str, bytes]]:
+        done = 0
+        for sources, counters in analyse_in_parallel(partial(_analyse, data.lexicon), spool.batches()):
+            data.statistics.add(len(sources), counters)
+            yield from sources
+            done += len(sources)
+            if self.progress:
+                self.progress(done / spool.count)
+
+    def _uncount(self, base: Manifest, ids: Iterator[str], statistics: CorpusStatistics) -> None:
+        """Take those of the documents that `base` has out of the statistics."""
+        while batch := list(islice(ids, IDS_AT_ONCE)):
+            request = {"query": {"ids": {"values": batch}}, "size": len(batch), "_source": False}
+            answer = self.engine.search(base.generation, {**request, "docvalue_fields": [MENTIONS_FIELD]})
+            found = [stored_mentions(hit.get("fields", {})) for hit in answer["hits"]["hits"]]
+            if found:
+                statistics.add(len(found), counters_of(found), sign=-1)
+
+
+def _analyse(lexicon: Lexicon, lines: list[bytes]) -> tuple[list[tuple[str, bytes]], Integers]:
+    analyzer = analyzer_for(lexicon)
+    sources, found = [], []
+    for line in lines:
+        id, fields = orjson.loads(line)
+        analysis = analyzer.analyse(fields["title"], fields["body"])
+        found.append(analysis.mentions)
+        fields["cluster_label"] = {
+            **analysis.index_terms(),
+            "mentions": base64.b64encode(analysis.mentions).decode(),
+            "fields": field_terms({name: value for name, value in fields.items() if name not in TEXT_FIELDS}),
+            # Equal scores would otherwise come in the order in which concurrent requests arrived.
+            "tie_break": int.from_bytes(hashlib.blake2b(id.encode(), digest_size=6).digest()),
+        }
+        sources.append((id, orjson.dumps(fields)))
+    return sources, counters_of(found)

@@ -1,0 +1,55 @@
+"""A user's own words and stop words."""
+
+import csv
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from cluster_label.errors import InputError
+from cluster_label.facets.stored import Lexicon
+from cluster_label.files.word_lists import read_entries
+from cluster_label.text import UserWord
+
+WordList = str | Path | Iterable[str]
+"""A file with an entry on each line, or the entries themselves."""
+
+MAX_WORD_LENGTH = 255  # Sudachi's limit
+_SUDACHI_COLUMNS, _SUDACHI_SPELLING, _SUDACHI_NORMAL_FORM = 18, 4, 12
+
+
+def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: WordList | None) -> Lexicon:
+    """`lexicon`, with each list that is given in place of its own."""
+    user_words, stop = lexicon.user_words, lexicon.stopwords
+    if user_dict is not None:
+        user_words = tuple(dict(_user_word(*entry) for entry in _entries(user_dict)).items())
+    if stopwords is not None:
+        stop = tuple(word for entry in _entries(stopwords) for word in _cells(*entry) if word)
+    return Lexicon(user_words, stop)
+
+
+def _entries(words: WordList) -> list[tuple[str, str]]:
+    if isinstance(words, str | os.PathLike):
+        return read_entries(words)
+    return [(word, f"entry {number}") for number, word in enumerate(words, 1) if word.strip()]
+
+
+def _cells(entry: str, place: str) -> list[str]:
+    if len(entry) > 100 * MAX_WORD_LENGTH or not entry.replace("\t", "").replace("\u3000", "").isprintable():
+        raise InputError(f"{place}: expected words, one entry on a line.")
+    return [cell.strip() for cell in next(csv.reader([entry], delimiter="\t" if "\t" in entry else ","))]
+
+
+def _user_word(entry: str, place: str) -> UserWord:
+    cells = _cells(entry, place)
+    if len(cells) >= _SUDACHI_COLUMNS:
+        spelling, normal_form = cells[_SUDACHI_SPELLING] or cells[0], cells[_SUDACHI_NORMAL_FORM]
+    elif len(cells) <= 4:  # Kuromoji's four columns have no normal form
+        spelling, normal_form = cells[0], cells[1] if len(cells) == 2 else ""
+    else:
+        spelling = normal_form = ""
+    if not 0 < len(spelling) <= MAX_WORD_LENGTH or len(normal_form) > MAX_WORD_LENGTH:
+        raise InputError(
+            f"{place}: expected a word of up to {MAX_WORD_LENGTH} characters, or word,normal form, "
+            "or a row of a Sudachi (18 columns) or Kuromoji user dictionary."
+        )
+    return spelling, spelling if normal_form in ("", "*") else normal_form

@@ -1,0 +1,52 @@
+"""What a caller may choose about facets, and the stated limits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cluster_label.errors import InputError
+
+METHODS = ("default", "paper")
+MAX_HITS = 10_000
+MAX_CLUSTERS = 200
+MAX_LABELS = 10
+MAX_QUERY_LENGTH = 1_000
+MAX_TERMS = 50  # words and phrases of a query, drill-downs, or filters
+
+
+@dataclass(frozen=True)
+class FacetOptions:
+    method: str = "default"
+    """"paper" is k-means and plain CRW."""
+    clusters: int | None = None
+    """Make this many clusters, if the hits differ enough."""
+    max_clusters: int | None = None
+    min_size: int = 1
+    """Leave the hits of a smaller cluster ungrouped."""
+    labels: int = 3
+    """How many labels to check and keep for each cluster: its own, and the runners-up."""
+    excluded_labels: Sequence[str] = ()
+    """Never use these as labels, in any spelling."""
+    reject_label: Callable[[str], bool] | None = None
+    ignore_word: Callable[[str], bool] | None = None
+    """Words and compounds that count neither for clustering nor as labels."""
+    concordance_weight: float = 1.0
+    """The power to which the concordance ratio is raised in a label's score."""
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise InputError(f"There is no method {self.method!r}. Choose {' or '.join(METHODS)}.")
+        if isinstance(self.excluded_labels, str):
+            raise InputError("excluded_labels takes a list of labels, not one string.")
+        check_range("labels", self.labels, 1, MAX_LABELS)
+        check_range("excluded labels", len(self.excluded_labels), 0, 1_000)
+        for number in (self.clusters, self.max_clusters):
+            if number is not None:
+                check_range("clusters", number, 1, MAX_CLUSTERS)
+
+
+def check_range(what: str, number: int, lowest: int, highest: int) -> None:
+    if not lowest <= number <= highest:
+        raise InputError(f"The number of {what} must be from {lowest} to {highest:,}, not {number:,}.")
+
+
+DEFAULTS = FacetOptions()

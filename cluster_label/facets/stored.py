@@ -1,0 +1,54 @@
+"""What an index of documents stores besides them: how they were analysed, their fields, and statistics."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Self
+
+from cluster_label.engine import Manifest, ManifestCache
+from cluster_label.facets.statistics import CorpusStatistics
+from cluster_label.text import Analyzer, UserWord
+
+KIND = "documents"
+MENTIONS_FIELD, TIE_BREAK_FIELD = "cluster_label.mentions", "cluster_label.tie_break"
+TEXT_FIELDS = ("title", "body")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    user_words: tuple[UserWord, ...] = ()
+    stopwords: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=16)
+def analyzer_for(lexicon: Lexicon) -> Analyzer:
+    return Analyzer(lexicon.user_words, lexicon.stopwords)
+
+
+@dataclass
+class IndexData:
+    lexicon: Lexicon
+    field_types: dict[str, str]
+    statistics: CorpusStatistics
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **vars(self.lexicon),
+            "field_types": self.field_types,
+            "statistics": self.statistics.to_json(),
+        }
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        data = manifest.data
+        lexicon = Lexicon(tuple(map(tuple, data["user_words"])), tuple(data["stopwords"]))
+        return cls(lexicon, data["field_types"], CorpusStatistics.from_json(data["statistics"]))
+
+
+INDICES = ManifestCache(KIND, lambda manifest: (data := IndexData.of(manifest), analyzer_for(data.lexicon)))
+
+
+def stored_mentions(fields: Mapping[str, list[str]]) -> bytes:
+    """Decode a hit's doc value. Some engines leave out base64's padding, and an empty value altogether."""
+    return base64.b64decode(fields.get(MENTIONS_FIELD, [""])[0] + "==")

@@ -1,0 +1,115 @@
+"""Facets for texts that are in no index. The AND queries run over the texts themselves."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cluster_label.facets.labels import Answer, Question
+from cluster_label.facets.lexicon import WordList, with_word_lists
+from cluster_label.facets.options import DEFAULTS, FacetOptions
+from cluster_label.facets.pipeline import labelled_groups
+from cluster_label.facets.results import Cluster, Facets, describe_run
+from cluster_label.facets.stored import Lexicon, analyzer_for
+from cluster_label.facets.summaries import Summariser
+from cluster_label.facets.syntax import parse_query, sought_phrases
+from cluster_label.files import Record, write_csv
+from cluster_label.files.table import unused_name
+from cluster_label.text import Analyzer, analyse_in_parallel
+
+BATCH_CHARACTERS = 150_000
+
+
+class _Analysed(NamedTuple):
+    mentions: bytes
+    words: str  # with a space on both sides of each, and a line break between title and body
+
+
+def cluster_texts(
+    texts: Sequence[str | tuple[str, str] | Record],
+    *,
+    query_hint: str = "",
+    options: FacetOptions = DEFAULTS,
+    user_dict: WordList | None = None,
+    stopwords: WordList | None = None,
+) -> Facets:
+    """Cluster texts, pairs of title and body, or records from `read_documents`. No engine is needed.
+
+    Without records, a text's id is its position. The words of `query_hint` never become labels.
+    """
+    started = time.perf_counter()
+    hits = [_as_hit(place, text) for place, text in enumerate(texts)]
+    pairs = [(hit["_source"]["title"], hit["_source"]["body"]) for hit in hits]
+    lexicon = with_word_lists(Lexicon(), user_dict, stopwords)
+    analyzer = analyzer_for(lexicon)
+    sought = sought_phrases(parse_query(query_hint), analyzer)
+    analysed = [
+        text for batch in analyse_in_parallel(partial(_analyse, lexicon), _batches(pairs)) for text in batch
+    ]
+    summariser = Summariser(analyzer, sought)
+    summaries = [
+        summariser.from_stored(*pair, text.mentions) for pair, text in zip(pairs, analysed, strict=True)
+    ]
+    groups = labelled_groups(summaries, _TextQueries(analyzer, analysed), analyzer, sought, options)
+    ids = [hit["_id"] for hit in hits]
+    response = {"hits": {"total": {"value": len(hits), "relation": "eq"}, "hits": hits}}
+    info = describe_run(options.method, 0, time.perf_counter() - started)
+    return Facets([Cluster.of(group, ids) for group in groups], response, pairs, sought, info)
+
+
+def _as_hit(place: int, text: str | tuple[str, str] | Record) -> Mapping[str, Any]:
+    if isinstance(text, Record):
+        return {"_id": text.id, "_source": text.fields}
+    title, body = ("", text) if isinstance(text, str) else text
+    return {"_id": str(place), "_source": {"title": title, "body": body}}
+
+
+def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+    start = size = 0
+    for end, (title, body) in enumerate(pairs, 1):
+        size += len(title) + len(body)
+        if size >= BATCH_CHARACTERS or end == len(pairs):
+            yield pairs[start:end]
+            start, size = end, 0
+
+
+def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[_Analysed]:
+    analyses = (analyzer_for(lexicon).analyse(*pair) for pair in pairs)
+    return [_Analysed(found.mentions, " " + " \n ".join(found.words) + " ") for found in analyses]
+
+
+class _TextQueries:
+    def __init__(self, analyzer: Analyzer, texts: list[_Analysed]) -> None:
+        self._analyzer = analyzer
+        self._words = "\n".join(text.words for text in texts)
+        self._ends = np.cumsum([len(text.words) + 1 for text in texts])
+
+    def __call__(self, questions: list[Question]) -> list[list[Answer]]:
+        holders = {
+            label: self._holders(label) for label in {label for _, labels in questions for label in labels}
+        }
+        return [
+            [Answer(len(holders[label].intersection(members)), len(holders[label])) for label in labels]
+            for members, labels in questions
+        ]
+
+    def _holders(self, label: str) -> set[int]:
+        """As on an index, a label must begin and end with a word, however the words between are split."""
+        terms = [term for word in self._analyzer.words(label) for term in word.terms.split()]
+        pattern = " ?".join(
+            re.escape(term) if term.isascii() else " ?".join(map(re.escape, term)) for term in terms
+        )
+        starts = [match.start() for match in re.finditer(f" {pattern}(?= )", self._words)]
+        return set(np.searchsorted(self._ends, starts, "right").tolist())
+
+
+def write_labelled_rows(path: str | Path, records: Sequence[Record], facets: Facets) -> None:
+    """Write the rows as they stood, as CSV for Excel, with a column for the label (empty for no cluster)."""
+    labels = {place: cluster.label for cluster in facets.clusters for place in cluster.positions}
+    columns = list(dict.fromkeys(name for record in records for name in record.columns))
+    rows = ([*map(record.columns.get, columns), labels.get(place)] for place, record in enumerate(records))
+    write_csv(path, [*columns, unused_name("label", columns)], rows)
