@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cluster_label.cli import documents, indices
+from cluster_label.cli import documents, evaluate, indices
 from cluster_label.cli.terminal import say
 from cluster_label.errors import ClusterLabelError
 
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.add_typer(documents.app)
 app.add_typer(indices.app)
+app.add_typer(evaluate.app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,14 @@
+"""Both papers' experiments, on any collection. docs/evaluation.md has the protocols and our figures."""
+
+from importlib.util import find_spec
+
+from cluster_label.errors import ClusterLabelError
+
+if not all(map(find_spec, ("ir_measures", "matplotlib", "pandas", "statsmodels"))):
+    raise ClusterLabelError("Evaluation needs an extra: pip install 'cluster-label[evaluate]'")
+
+from cluster_label.evaluation.clusters import evaluate_clusters
+from cluster_label.evaluation.collection import Collection, ResultSet, open_collection
+from cluster_label.evaluation.report import Report
+
+__all__ = ["Collection", "Report", "ResultSet", "evaluate_clusters", "open_collection"]
