@@ -1,6 +1,5 @@
 """The ordinary features x of a restaurant: its words, its categories and its budget."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
@@ -12,45 +11,53 @@ from sklearn.utils.extmath import randomized_svd
 
 from cluster_label.ranking.layout import Floats
 
+IDF_POWER = 1.5
+PIVOT = 0.9  # the share of rows that count as short
 _TYPO_FACTOR = 10
 _FEWEST_TO_TELL_A_TYPO = 5
 
 
-def count_terms(documents: Sequence[Sequence[str]], min_documents: int) -> tuple[sparse.csr_array, list[str]]:
+def count_terms(documents: Sequence[Sequence[str]]) -> tuple[sparse.csr_array, list[str]]:
     """A row of term counts for each document, and the terms of the columns."""
-    frequency = Counter(chain.from_iterable(map(set, documents)))
-    terms = sorted(term for term, count in frequency.items() if count >= min_documents)
+    terms = sorted(set(chain.from_iterable(documents)))
     column = {term: number for number, term in enumerate(terms)}
-    columns = np.fromiter((column.get(term, -1) for document in documents for term in document), np.int32)
+    columns = np.fromiter((column[term] for document in documents for term in document), np.int32)
     rows = np.repeat(np.arange(len(documents), dtype=np.int32), [len(document) for document in documents])
-    kept = columns >= 0
-    entries = np.ones(kept.sum(), np.float32), (rows[kept], columns[kept])
+    entries = np.ones(len(rows), np.float32), (rows, columns)
     return sparse.csr_array(entries, shape=(len(documents), len(terms))), terms
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Rows keep their length: a place with one word to its name is no perfect match for that word."""
+    """Rows of length 1, but short rows stay short: a place with one word to its name is no perfect match."""
     if not counts.shape[1]:
         return counts
-    return sparse.csr_array(TfidfTransformer(norm=None, sublinear_tf=True).fit_transform(counts))
+    transformer = TfidfTransformer(norm=None, sublinear_tf=True).fit(counts)
+    transformer.idf_ **= IDF_POWER
+    weights = sparse.csr_array(transformer.transform(counts))
+    lengths = np.sqrt(weights.power(2).sum(axis=1))
+    pivot = np.quantile(lengths[lengths > 0], PIVOT)
+    weights.data /= np.repeat(np.maximum(lengths, pivot), np.diff(weights.indptr))
+    return weights
 
 
 def reduce(weights: sparse.csr_array, dimensions: int) -> tuple[Floats, Floats]:
-    """At most `dimensions` dense columns, by truncated SVD, with a mean squared row length of 1.
+    """At most `dimensions` dense columns, by truncated SVD, and how much of each column's length they keep.
 
-    Also returns how much of each original column's length they keep.
+    A term that one place alone has can match nothing, so it gets no share of them.
     """
-    if weights.shape[1] <= dimensions:
-        reduced, kept = weights.toarray(), np.ones(weights.shape[1], np.float32)
-    else:
-        *_, axes = randomized_svd(weights, dimensions, n_iter=2, transpose=False, random_state=0)
-        reduced, kept = weights @ axes.T, np.linalg.norm(axes, axis=0)
-    reduced /= np.sqrt(np.einsum("ij,ij->i", reduced, reduced).mean()) or 1
-    return reduced, kept
+    shared = np.flatnonzero(np.bincount(weights.indices, minlength=weights.shape[1]) > 1)
+    kept, weights = np.zeros(weights.shape[1], np.float32), weights[:, shared]
+    if len(shared) <= dimensions:
+        kept[shared] = 1
+        return weights.toarray(), kept
+    *_, axes = randomized_svd(weights, dimensions, n_iter=2, transpose=False, random_state=0)
+    kept[shared] = np.linalg.norm(axes, axis=0)
+    return weights @ axes.T, kept
 
 
 def heaviest_terms(weights: sparse.csr_array, terms: Sequence[str], count: int) -> list[list[str]]:
     """Each row's terms, heaviest first."""
+    weights.eliminate_zeros()
     rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
     ordered = np.array(terms, object)[weights.indices[np.lexsort((weights.indices, -weights.data, rows))]]
     return [ordered[start:stop][:count].tolist() for start, stop in pairwise(weights.indptr)]

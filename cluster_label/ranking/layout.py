@@ -15,7 +15,11 @@ BUDGET_DIMENSIONS = 2
 
 @dataclass(frozen=True)
 class Layout:
-    """x is the text, the categories and the budget. phi is a similarity for each point and each of those."""
+    """x is a remainder, the text, the categories and the budget. phi has each aspect for each point.
+
+    The remainder, in the first dimension, brings x to length 1. It stands for what matches no other place,
+    such as rare words, so no model gives it a weight, and the slice `x` leaves it out.
+    """
 
     text: int
     categories: int
@@ -23,20 +27,24 @@ class Layout:
 
     @property
     def x(self) -> slice:
-        return slice(0, self.text + self.categories + BUDGET_DIMENSIONS)
+        return slice(1, 1 + self.text + self.categories + BUDGET_DIMENSIONS)
 
     @property
     def phi(self) -> slice:
         return slice(self.x.stop, self.dimensions)
 
     @property
+    def x_and_phi(self) -> slice:
+        return slice(self.x.start, self.dimensions)
+
+    @property
     def dimensions(self) -> int:
-        return self.text + self.categories + BUDGET_DIMENSIONS + len(ASPECTS) * len(self.points)
+        return len(self.aspect)
 
     @cached_property
     def aspect(self) -> NDArray[np.str_]:
         """For each dimension, whether it is about the text, the categories or the budget."""
-        own = np.repeat(ASPECTS, [self.text, self.categories, BUDGET_DIMENSIONS])
+        own = np.repeat(["remainder", *ASPECTS], [1, self.text, self.categories, BUDGET_DIMENSIONS])
         return np.concatenate([own, np.tile(ASPECTS, len(self.points))])
 
     @cached_property

@@ -8,14 +8,14 @@ import numpy as np
 from cluster_label.ranking.layout import Floats, Layout
 
 _AXES = 64
-SVM_COST = 0.1
+SVM_COST = 0.03  # the best of 0.03, 0.1 and 1 on the tuning data
 # The default method's settings; docs/ranking.md tells how they were chosen.
-RIDGE = 0.5
-PRIOR_EXAMPLES = 10
+RIDGE = 3.0
+PRIOR_EXAMPLES = 5
 DISLIKE_WEIGHT = 0.5
-OWN_EMPHASIS = {"text": 1.0, "categories": 1.0, "budget": 0.7}
-RELATIVE_EMPHASIS = {"text": 0.5, "categories": 0.5, "budget": 1.5}
-FREQ_EMPHASIS = 3.0
+OWN_EMPHASIS = {"text": 2.0, "categories": 1.5, "budget": 2.5}
+RELATIVE_EMPHASIS = {"text": 1.0, "categories": 0.3, "budget": 1.2}
+FREQ_EMPHASIS = 4.5
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def emphasis(layout: Layout) -> Floats:
     """How far the default method trusts each dimension before it has seen any example."""
     scale = np.array(
         [
-            (RELATIVE_EMPHASIS if point else OWN_EMPHASIS)[aspect]
+            (RELATIVE_EMPHASIS if point else OWN_EMPHASIS).get(aspect, 0)
             for aspect, point in zip(layout.aspect, layout.point, strict=True)
         ]
     )
@@ -62,7 +62,7 @@ def rap_lda(liked: Examples, disliked: Examples | None, layout: Layout, spread: 
     difference = (liked.vectors - liked.area_means).mean(axis=0)
     # That a few examples lack a word says little, so the area's usual words count against a place only
     # as examples accumulate.
-    is_term = (layout.point == "") & (layout.aspect != "budget")
+    is_term = (layout.point != "FREQ") & (layout.aspect != "budget")
     difference += is_term * liked.area_means.mean(axis=0) * PRIOR_EXAMPLES / (PRIOR_EXAMPLES + count)
     if disliked is not None and len(disliked.vectors):
         difference -= DISLIKE_WEIGHT * (disliked.vectors - disliked.area_means).mean(axis=0)
@@ -79,11 +79,13 @@ def nns(liked: Floats, disliked: Floats | None, layout: Layout) -> Floats:
     centroid = liked.mean(axis=0)
     if disliked is not None and len(disliked):
         centroid = centroid - DISLIKE_WEIGHT * disliked.mean(axis=0)
-    return np.where(layout.point == "", centroid, 0)
+    weights = np.zeros(layout.dimensions)
+    weights[layout.x] = centroid[layout.x]
+    return weights
 
 
 def svm(liked: Floats, rest: Floats, disliked: Floats | None, dimensions: slice) -> Floats:
-    """A linear SVM on `layout.x` for the paper's SVM, or on all dimensions for its RAP + SVM."""
+    """A linear SVM on `layout.x` for the paper's SVM, or on `layout.x_and_phi` for its RAP + SVM."""
     from sklearn.svm import LinearSVC
 
     disliked = liked[:0] if disliked is None else disliked

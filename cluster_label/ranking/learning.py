@@ -16,21 +16,21 @@ def learn(
     engine: Engine,
     manifest: Manifest,
     model: Model,
-    method: limits.Method,
+    method: str,
     liked: Sequence[EngineHit],
     disliked: Sequence[EngineHit],
 ) -> Floats:
     """Only the SVMs ask the engine for anything more."""
     layout = model.layout
     positives, negatives = (_examples(engine, model, hits) for hits in (liked, disliked))
-    if method == "rap-lda":
+    if method == "default":
         return learners.rap_lda(positives, negatives, layout, model.spread)
     if method == "nns":
         return learners.nns(positives.vectors, negatives.vectors, layout)
     areas = sorted({hit["_source"]["area"] for hit in liked})
     rest = _rest_of(engine, manifest, model, areas, [hit["_id"] for hit in (*liked, *disliked)])
     return learners.svm(
-        positives.vectors, rest, negatives.vectors, layout.x if method == "svm" else slice(None)
+        positives.vectors, rest, negatives.vectors, layout.x if method == "svm" else layout.x_and_phi
     )
 
 

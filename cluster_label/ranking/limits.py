@@ -4,9 +4,9 @@ from typing import Literal, get_args
 
 from cluster_label.errors import InputError
 
-Method = Literal["rap-lda", "rap-svm", "svm", "nns"]
+Method = Literal["default", "rap-svm", "svm", "nns"]
 METHODS: tuple[Method, ...] = get_args(Method)
-DEFAULT_METHOD: Method = "rap-lda"
+DEFAULT_METHOD: Method = "default"
 
 MAX_EXAMPLES = 1_000
 MAX_SIZE = 1_000

@@ -69,7 +69,8 @@ def _only(engine: Engine, manifest: Manifest, name: str, hits: list[EngineHit]) 
 
 def _likeness(typed: str, name: str) -> float:
     typed, name = lookup_key(typed), lookup_key(name)
-    return (typed in name) + difflib.SequenceMatcher(None, typed[:100], name[:100]).ratio()
+    ratio = difflib.SequenceMatcher(None, typed[:100], name[:100]).ratio()
+    return ratio + (typed in name) + 0.1 * (typed[:1] == name[:1])
 
 
 def _describe(hits: Sequence[EngineHit]) -> str:

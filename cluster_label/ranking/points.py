@@ -19,6 +19,8 @@ from cluster_label.ranking.layout import Floats, unit
 CLUSTERS = 30
 # One size for all areas: otherwise a large area's dearest place would be dearer just for its being large.
 SAMPLE_SIZE = 20
+BUDGET_REACH = 0.25  # budgets this far apart in percentile have a similarity of 1/e
+_USUAL_CLOSENESS = 0.4  # stands in where an area has no budgets
 _MOST_TO_FIT_CLUSTERS_ON = 10_000
 
 
@@ -98,10 +100,10 @@ def expectation(weights: Floats, places: Instances) -> Instances:
 
 def phi(places: Instances, points: Instances) -> Floats:
     """(h_1(x, a_i), h_2(x, a_i), h_3(x, a_i)) for each point a_i in turn, for one area's places."""
-    text = unit(places.text) @ unit(points.text).T
+    text = places.text @ unit(points.text).T
     categories = unit(places.categories) @ unit(points.categories).T
     distance = np.abs(places.percentile[:, None] - np.nan_to_num(points.percentile, nan=0.5))
-    budget = np.nan_to_num(fill_unknown(1 - distance), nan=0.5)
+    budget = np.nan_to_num(fill_unknown(np.exp(-distance / BUDGET_REACH)), nan=_USUAL_CLOSENESS)
     return np.stack([text, categories, budget], axis=2, dtype=np.float32).reshape(len(text), -1)
 
 

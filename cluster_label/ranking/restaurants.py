@@ -75,7 +75,7 @@ class Restaurants:
         *,
         unlike: str | Iterable[str] = (),
         size: int = 10,
-        method: limits.Method | None = None,
+        method: str | None = None,
         max_budget: float | str | None = None,
         category: str | Iterable[str] | None = None,
         text: str | None = None,
@@ -111,7 +111,9 @@ class Restaurants:
             vectors = field.read(found, model.layout.dimensions)
             parts = contributions(vectors, model.means[area.name], weights, model.layout)
             good, bad, places = (list(map(Restaurant.from_hit, hits)) for hits in (liked, disliked, found))
-            explainer = Explainer(good, bad, area, is_relative=chosen.startswith("rap") and model.lambda_ > 0)
+            explainer = Explainer(
+                good, bad, area, is_relative=chosen not in ("nns", "svm") and model.lambda_ > 0
+            )
             hits = [
                 Hit(place, hit["_score"], part, explainer.reasons(place, part))
                 for place, hit, part in zip(places, found, parts, strict=True)

@@ -1,5 +1,6 @@
 """Restaurants to the vectors (x, lambda phi(x)). Nothing here knows of an engine."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,7 +20,7 @@ from cluster_label.text import fold
 TEXT_DIMENSIONS = 256
 CATEGORY_DIMENSIONS = 96
 # The lengths of the other blocks of x, beside a text of length 1.
-CATEGORY_WEIGHT, BUDGET_WEIGHT = 0.7, 1.5
+CATEGORY_WEIGHT, BUDGET_WEIGHT = 0.7, 0.7
 
 _SPECIALITIES, _SPECIALITY_LIFT = 8, 1.25
 _HISTOGRAM_BINS = 16
@@ -47,10 +48,9 @@ def build_space(
     """`kinds` chooses among the five kinds of point."""
     places = sorted(places, key=lambda place: (place.area, place.id))
     rows = _area_rows(places)
-    # A word that one place alone has can match nothing.
-    word_counts, vocabulary = features.count_terms([place.words for place in places], min_documents=2)
+    word_counts, vocabulary = features.count_terms([place.words for place in places])
     category_keys = [list({fold(name) for name in place.categories}) for place in places]
-    has_category, category_names = features.count_terms(category_keys, min_documents=1)
+    has_category, category_names = features.count_terms(category_keys)
     listed = np.array([place.budget or np.nan for place in places])
     budgets = np.concatenate([features.without_typos(listed[area]) for area in rows.values()])
     clipped = np.concatenate([features.clipped(budgets[area]) for area in rows.values()])
@@ -59,10 +59,10 @@ def build_space(
     keywords = features.heaviest_terms(sparse.csr_array(word_weights * kept), vocabulary, _KEYWORDS)
     everywhere = Instances(
         text,
-        features.reduce(features.tf_idf(has_category), CATEGORY_DIMENSIONS)[0] * np.float32(CATEGORY_WEIGHT),
+        features.reduce(features.tf_idf(has_category), CATEGORY_DIMENSIONS)[0],
         np.concatenate([features.percentiles(budgets[area]) for area in rows.values()]),
     )
-    directions = BUDGET_WEIGHT * features.budget_directions(clipped, rows.values()).astype(np.float32)
+    directions = features.budget_directions(clipped, rows.values()).astype(np.float32)
 
     clusters = points.cluster(everywhere)
     cluster_count = int(clusters.max()) + 1
@@ -85,7 +85,7 @@ def build_space(
         local = points.expectation(np.vstack([avg, dearest, cheapest, freq, cls]), here)
         _borrow(local, whole_clusters, missing=np.flatnonzero(~cls.any(axis=1)))
         similarities = points.phi(here, local)[:, np.repeat(chosen, 3)]
-        vectors[area, layout.x] = unit(np.hstack([here.text, here.categories, directions[area]]))
+        vectors[area, : layout.x.stop] = _x(here, directions[area])
         vectors[area, layout.phi] = lambda_ * unit(similarities)
         areas[name] = Area(
             name,
@@ -109,6 +109,12 @@ def _area_rows(places: Sequence[Place]) -> dict[str, slice]:
         rows[name] = slice(start, start + sum(1 for _ in members))
         start = rows[name].stop
     return rows
+
+
+def _x(places: Instances, budget_directions: Floats) -> Floats:
+    blocks = [places.text, CATEGORY_WEIGHT * places.categories, BUDGET_WEIGHT * budget_directions]
+    x = np.hstack(blocks) / math.hypot(1, CATEGORY_WEIGHT, BUDGET_WEIGHT)
+    return np.column_stack([np.sqrt(np.maximum(1 - np.einsum("ij,ij->i", x, x), 0)), x])
 
 
 def _borrow(local: Instances, whole_clusters: Instances, missing: np.ndarray) -> None:

@@ -16,6 +16,7 @@ LOCATION_FIELD = "cluster_label.lookup.location"
 ORDER_FIELD = "cluster_label.lookup.order"  # by area and id: breaks ties alike on any number of shards
 DRAW_FIELD = "cluster_label.lookup.draw"  # a fixed random order within the area, for samples
 RAW_TEXT_FIELDS = ("name", "genre", "description", "categories.text")
+_FIELD_ORDER = ("name", "area", "categories", "genre", "description", "budget", "lat", "lon")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Restaurant:
 
     @classmethod
     def from_hit(cls, hit: Mapping[str, Any]) -> "Restaurant":
-        source = dict(hit["_source"])
+        # Elasticsearch shuffles the keys of a source that it has filtered.
+        stored = hit["_source"]
+        source = {name: stored[name] for name in _FIELD_ORDER if name in stored} | stored
         ours = source.pop("cluster_label")
         return cls(hit["_id"], source, ours.get("budget_text"), ours["percentile"], ours["keywords"].split())
 
