@@ -1,23 +1,91 @@
-"""Real engines for the tests: the one at CLUSTER_LABEL_TEST_URL, or else a throw-away local node."""
+"""Real engines for the tests, and never the user's own.
 
+CLUSTER_LABEL_TEST_ENGINE   what to start: local (the default), elasticsearch-9, elasticsearch-8, opensearch-2
+CLUSTER_LABEL_TEST_URL      a running engine without security, to use in its place
+CLUSTER_LABEL_TEST_CACHE    where downloaded engines are kept
+"""
+
+import base64
 import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
 import uuid
+from pathlib import Path
 
 import pytest
 
 from cluster_label.engine import connect
+from cluster_label.engine.local_node import LocalNode
+
+sys.path.append(str(Path(__file__).parents[1] / "scripts"))
+import engines
+
+ENGINE_KIND = os.environ.get("CLUSTER_LABEL_TEST_ENGINE") or "local"
 
 
 def pytest_configure():
-    # The user's own cluster, credentials and node are out of bounds, for subprocesses too.
     for variable in list(os.environ):
-        if variable.startswith("CLUSTER_LABEL_") and not variable.startswith("CLUSTER_LABEL_TEST_"):
+        is_for_tests = variable.startswith("CLUSTER_LABEL_TEST_") or variable == "CLUSTER_LABEL_CONDA_CHANNEL"
+        if variable.startswith("CLUSTER_LABEL_") and not is_for_tests:
             del os.environ[variable]
+    # A test that forgets to name an engine fails at once, and cannot reach the user's node.
+    os.environ["CLUSTER_LABEL_HOME"] = f"{os.devnull}/name-an-engine-in-this-test"
+    os.environ["CLUSTER_LABEL_HEAP"] = "1g"
+
+
+class ThrowAwayLocalNode:
+    """A local node with a home of its own. Only its software is kept between runs."""
+
+    def __init__(self):
+        # Not under pytest's folder, which the node's account cannot enter when root runs the tests.
+        self._folder = Path(tempfile.mkdtemp(prefix="cluster-label-test-"))
+        self._folder.chmod(0o755)
+        self.node = LocalNode(self._folder / "Application Support 検索")
+        self.node.home.mkdir()
+        self.node.software.parent.symlink_to(engines.cache_folder())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def start(self):
+        self.url = self.node.start()
+
+    def kill(self):
+        if process := self.node.process():
+            process.kill()
+        self.node.stop()
+
+
+@pytest.fixture
+def unstarted_node():
+    """A LocalNode that is this test's to start."""
+    if ENGINE_KIND != "local":
+        pytest.skip("the local node is tested in the run that uses it")
+    with ThrowAwayLocalNode() as throw_away:
+        yield throw_away.node
 
 
 @pytest.fixture(scope="session")
-def engine_url():
-    return os.environ["CLUSTER_LABEL_TEST_URL"]
+def engine_process():
+    """The engine behind `engine`, with kill() and start()."""
+    if os.environ.get("CLUSTER_LABEL_TEST_URL"):
+        pytest.skip("needs an engine that the tests started themselves")
+    with ThrowAwayLocalNode() if ENGINE_KIND == "local" else engines.Node(ENGINE_KIND) as node:
+        if ENGINE_KIND == "local":
+            node.start()
+        yield node
+
+
+@pytest.fixture(scope="session")
+def engine_url(request):
+    return os.environ.get("CLUSTER_LABEL_TEST_URL") or request.getfixturevalue("engine_process").url
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +100,63 @@ def index_name(engine):
     yield name
     for index in engine.request("GET", f"{name}*", "_settings", params={"expand_wildcards": "all"}):
         engine.request("DELETE", index)
+
+
+@pytest.fixture
+def run_cli():
+    """Run the command in a process of its own. Keywords are settings: url=... is CLUSTER_LABEL_URL."""
+
+    def run(*arguments, wait=True, **settings):
+        process = subprocess.Popen(
+            [sys.executable, "-c", "from cluster_label.cli.main import main; main()", *map(str, arguments)],
+            env=os.environ
+            | {f"CLUSTER_LABEL_{name.upper()}": str(value) for name, value in settings.items()},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+        if not wait:
+            return process
+        stdout, stderr = process.communicate()
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    return run
+
+
+class SecureEngine:
+    """Elasticsearch with security and TLS. `admin` is an Engine for the superuser, `elastic`."""
+
+    def __init__(self, node):
+        self.url, self.ca_file, self.password = node.url, str(node.ca_file), node.password
+        self.admin = connect(self.url, password=self.password, ca_file=self.ca_file)
+
+    def create_user(self, indices, privileges=("read",)):
+        """Make a user with nothing but these privileges on these indices. Returns (user, password)."""
+        user, password = f"user-{secrets.token_hex(4)}", secrets.token_hex(8)
+        self.admin.request("PUT", "_security", "role", user, body=self._role(indices, privileges))
+        self.admin.request("PUT", "_security", "user", user, body={"password": password, "roles": [user]})
+        return user, password
+
+    def create_api_key(self, indices, privileges=("read",)):
+        """Likewise an API key, in the encoded form that follows `ApiKey ` in a header."""
+        body = {"name": "test", "role_descriptors": {"test": self._role(indices, privileges)}}
+        return self.admin.request("POST", "_security", "api_key", body=body)["encoded"]
+
+    @staticmethod
+    def basic(user, password):
+        """The Authorization header for a user."""
+        return "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
+
+    @staticmethod
+    def _role(indices, privileges):
+        return {"indices": [{"names": indices, "privileges": list(privileges)}]}
+
+
+@pytest.fixture(scope="session")
+def secure_engine():
+    if not ENGINE_KIND.startswith("elasticsearch"):
+        pytest.skip("needs Elasticsearch: set CLUSTER_LABEL_TEST_ENGINE=elasticsearch-9")
+    with engines.Node(ENGINE_KIND, secure=True) as node:
+        yield SecureEngine(node)

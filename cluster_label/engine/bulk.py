@@ -3,7 +3,7 @@
 import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -66,16 +66,15 @@ def send_all(engine: Engine, alias: str, actions: Iterable[Action]) -> Tally:
     tally = Tally()
     sender = _Sender(engine, alias)
     in_flight: deque[Future[Tally]] = deque()
-    with ThreadPoolExecutor(CONCURRENT_BATCHES, thread_name_prefix="bulk") as pool:
-        try:
-            for batch in _batches(actions):
-                while in_flight and (in_flight[0].done() or len(in_flight) >= CONCURRENT_BATCHES):
-                    tally.add(in_flight.popleft().result())
-                in_flight.append(pool.submit(sender.send, batch))
-            for future in in_flight:
-                tally.add(future.result())
-        finally:
-            sender.stopped.set()
+    try:
+        for batch in _batches(actions):
+            while in_flight and (in_flight[0].done() or len(in_flight) >= CONCURRENT_BATCHES):
+                tally.add(in_flight.popleft().result())
+            in_flight.append(sender.send_in_background(batch))
+        for future in in_flight:
+            tally.add(future.result())
+    finally:
+        sender.stopped.set()
     return tally
 
 
@@ -97,6 +96,19 @@ class _Sender:
         self._engine = engine
         self._alias = alias
         self.stopped = threading.Event()
+
+    def send_in_background(self, batch: list[Action]) -> Future[Tally]:
+        """In a daemon thread: with an executor, Ctrl-C would wait for as long as the engine is silent."""
+        future: Future[Tally] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(self.send(batch))
+            except BaseException as error:
+                future.set_exception(error)
+
+        threading.Thread(target=run, name="bulk", daemon=True).start()
+        return future
 
     def send(self, batch: list[Action], resent: bool = False) -> Tally:
         tally = Tally()
