@@ -32,7 +32,7 @@ from cluster_label.text.phrases import WORDS_FIELD
 
 Result = TypeVar("Result")
 OUR_MAPPING = FieldMapping(("_source.title",), ("_source.body",))
-_TEXT_TYPES = {"text", "match_only_text", "search_as_you_type", "annotated_text"}
+TEXT_TYPES = {"text", "match_only_text", "search_as_you_type", "annotated_text"}
 
 
 class Fetched(NamedTuple):
@@ -196,9 +196,9 @@ def _text_field(name: str, capabilities: Mapping[str, Mapping[str, Any]]) -> str
         sub_fields = sorted(capabilities) if not {"object", "nested"} & types.keys() else []
         for candidate in (name, *(field for field in sub_fields if field.startswith(f"{name}."))):
             found = capabilities.get(candidate, {})
-            if found and all(kind in _TEXT_TYPES and field["searchable"] for kind, field in found.items()):
+            if found and all(kind in TEXT_TYPES and field["searchable"] for kind, field in found.items()):
                 return candidate
-        others = " and ".join(sorted(types.keys() - _TEXT_TYPES))
+        others = " and ".join(sorted(types.keys() - TEXT_TYPES))
         cause = (
             f"its type is {others}"
             if others
