@@ -1,0 +1,42 @@
+"""The web page and the viewer of the OpenAPI description. Neither loads anything from another host."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+PAGE = Path(__file__).with_name("page")
+
+# FastAPI's own page for this has an inline script, which our Content-Security-Policy forbids.
+_VIEWER = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>cluster-label API</title>
+<link rel="stylesheet" href="docs/swagger-ui.css">
+<link rel="icon" href="docs/favicon-32x32.png">
+<div id="viewer"></div>
+<script src="docs/swagger-ui-bundle.js"></script>
+<script src="docs/start.js"></script>
+</html>
+"""
+_START_VIEWER = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#viewer", validatorUrl: null});'
+
+
+def add_assets(app: FastAPI) -> None:
+    """Call it after adding the routes, so that an index may be named `static` or `docs`."""
+    page_files = StaticFiles(directory=PAGE, check_dir=False)
+
+    async def page(request: Request) -> Response:
+        return await page_files.get_response("index.html", request.scope)
+
+    async def viewer(request: Request) -> Response:
+        return HTMLResponse(_VIEWER)
+
+    async def start_viewer(request: Request) -> Response:
+        return Response(_START_VIEWER, media_type="text/javascript")
+
+    for path, endpoint in (("/", page), ("/docs", viewer), ("/docs/start.js", start_viewer)):
+        app.add_route(path, endpoint, include_in_schema=False)
+    app.mount("/static", page_files)
+    app.mount("/docs", StaticFiles(packages=[("fastapi_swagger", "resources")]))

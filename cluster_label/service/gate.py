@@ -1,0 +1,99 @@
+"""What every request must pass before a route sees it, and the headers that every response carries."""
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cluster_label.errors import ClusterLabelError, InputError
+from cluster_label.service.access import ForbiddenError
+from cluster_label.service.settings import (
+    MAX_BODY_BYTES,
+    MAX_TEXTS_BYTES,
+    MAX_URL_BYTES,
+    Settings,
+    is_loopback,
+)
+from cluster_label.service.wire import DCS_PREFIX, error_response
+
+_SAFETY_HEADERS = [
+    (
+        b"content-security-policy",
+        b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        b"connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cache-control", b"private, no-cache"),
+]
+
+
+class _TooLargeError(InputError):
+    status = 413
+
+
+class _UrlTooLongError(InputError):
+    status = 414
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
+        self._checks_host = is_loopback(settings.host) or bool(settings.allowed_hosts)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_SAFETY_HEADERS]
+            await send(message)
+
+        headers = dict(scope["headers"])
+        try:
+            self._check_caller(headers)
+            _check_url(scope)
+            body = await _read_body(scope, headers, receive)
+        except ClusterLabelError as error:
+            refusal = error_response(scope["path"], error.status, error.type, str(error))
+            return await refusal(scope, receive, send_safely)
+
+        # Every body is JSON, whatever type curl or an Elasticsearch client gives it.
+        scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, replay, send_safely)
+
+    def _check_caller(self, headers: dict[bytes, bytes]) -> None:
+        """Keep other sites' pages out, also one whose name has been made to resolve to this machine."""
+        host = headers.get(b"host", b"").decode("latin-1").lower()
+        name = (host if host.endswith("]") else host.rsplit(":", 1)[0]).strip("[]")
+        if self._checks_host and not is_loopback(name) and name not in self._settings.allowed_hosts:
+            raise ForbiddenError(f"This service does not answer to the host {name!r:.100}. See --allow-host.")
+        origin = headers.get(b"origin", b"").decode("latin-1")
+        is_own = origin.partition("://")[2] == host or headers.get(b"sec-fetch-site") == b"same-origin"
+        if origin and not is_own and origin not in self._settings.allowed_origins:
+            raise ForbiddenError(f"Pages from {origin!r:.100} may not call this service. See --allow-origin.")
+
+
+def _check_url(scope: Scope) -> None:
+    if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_URL_BYTES:
+        raise _UrlTooLongError(f"A URL may have at most {MAX_URL_BYTES:,} bytes.")
+    if b"%2f" in scope["raw_path"].lower():  # once decoded, it would pass for two parts of the path
+        raise InputError("An index name cannot hold a slash.")
+
+
+async def _read_body(scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> bytes:
+    limit = MAX_TEXTS_BYTES if scope["path"] == f"{DCS_PREFIX}cluster" else MAX_BODY_BYTES
+    body, declared = bytearray(), int(headers.get(b"content-length", 0))
+    more = declared > 0 or b"transfer-encoding" in headers
+    while more and max(declared, len(body)) <= limit:
+        message = await receive()
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    if max(declared, len(body)) > limit:
+        raise _TooLargeError(f"The body of this request may have at most {limit:,} bytes.")
+    if body and scope["method"] == "GET":
+        raise InputError("A GET request takes no body. Use POST, or URL parameters.")
+    return bytes(body)
