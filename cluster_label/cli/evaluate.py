@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -56,6 +57,59 @@ Out = Annotated[
 Plot = Annotated[Path | None, Option("--plot", metavar="FILE", help="Write a plot, as .png, .svg or .pdf.")]
 
 
+CrWeights = Annotated[
+    list[float] | None,
+    Option("--cr-weight", metavar="POWER", min=0, max=100, help="Also try this power of CR. Repeatable."),
+]
+
+
+@app.command()
+def labels(
+    files: Files = None,
+    index: Index = None,
+    gold: Gold = "categories",
+    result_sets: Annotated[
+        str | None, Option("--result-sets", metavar="FILE", help="Rows with a query. Default: drawn.")
+    ] = None,
+    part: Part = "all",
+    queries: Queries = 40,
+    hits: Hits = 100,
+    seed: Seed = 0,
+    clustering: Annotated[
+        str, Option("--clustering", metavar="paper|default", help="The method that makes the clusters.")
+    ] = "paper",
+    cr_weight: CrWeights = None,
+    as_json: options.AsJson = False,
+    out: Out = None,
+    plot: Plot = None,
+    column: options.Column = None,
+    encoding: options.Encoding = None,
+    skip_bad: options.SkipBad = False,
+    url: options.Url = None,
+) -> None:
+    """Recall and precision of gold labels at each rank, for CRW, ctf-cdf-idf, W alone and the default."""
+    from cluster_label.evaluation import evaluate_labels, open_collection
+    from cluster_label.evaluation.labels import CONCORDANCE_WEIGHTS
+
+    weights = [*CONCORDANCE_WEIGHTS, *(cr_weight or ())]
+    with _running(out, plot) as add_bar:
+        how = read_options(column, encoding, skip_bad, add_bar("Reading"))
+        with open_collection(
+            open_engine(url), files or None, index=index, gold=gold, options=how, progress=add_bar("Indexing")
+        ) as collection:
+            sets = collection.result_sets(
+                result_sets, part=part, count=queries, hits=hits, seed=seed, self_naming=True
+            )
+            report = evaluate_labels(
+                collection,
+                sets,
+                clustering=clustering,
+                concordance_weights=weights,
+                progress=add_bar("Measuring"),
+            )
+    _deliver(report, as_json, out, plot)
+
+
 @app.command()
 def clusters(
     files: Files = None,
@@ -67,6 +121,7 @@ def clusters(
     hits: Hits = 100,
     seed: Seed = 0,
     method: Methods = None,
+    cr_weight: CrWeights = None,
     saved: Annotated[
         list[str] | None,
         Option(
@@ -84,8 +139,11 @@ def clusters(
     """Adjusted Rand index, BCubed F and label match, of both methods and of other systems."""
     from cluster_label.evaluation import evaluate_clusters, open_collection
     from cluster_label.facets import FacetOptions
+    from cluster_label.facets.options import METHODS
 
-    methods = {name: FacetOptions(name) for name in method} if method else None
+    methods = {name: FacetOptions(name) for name in method or METHODS}
+    for name, power in product(list(methods), cr_weight or ()):
+        methods[f"{name} CR^{power:g}"] = FacetOptions(name, concordance_weight=power)
     outputs = dict(split_pairs("--saved", saved))
     with _running(out, plot) as add_bar:
         how = read_options(column, encoding, skip_bad, add_bar("Reading"))
@@ -96,6 +154,69 @@ def clusters(
             report = evaluate_clusters(
                 collection, sets, methods=methods, saved=outputs, progress=add_bar("Measuring")
             )
+    _deliver(report, as_json, out, plot)
+
+
+@app.command()
+def ranking(
+    judgements: Annotated[str, Option("--judgements", metavar="FILE", help="Rows of intent, id and grade.")],
+    files: Files = None,
+    index: Index = None,
+    experiment: Annotated[
+        list[str] | None,
+        Option("--experiment", metavar="methods|domains|ablation", help="Only this one. Repeatable."),
+    ] = None,
+    method: Methods = None,
+    examples: Annotated[
+        int | None, Option("--examples", metavar="N", help="Draw this many. Default: all that are relevant.")
+    ] = None,
+    draws: Annotated[int, Option("--draws", metavar="N", help="How often to draw the examples.")] = 5,
+    intent: Annotated[
+        list[str] | None, Option("--intent", metavar="NAME", help="Only this intent. Repeatable.")
+    ] = None,
+    area: Annotated[
+        list[str] | None, Option("--area", metavar="NAME", help="Only this area. Repeatable.")
+    ] = None,
+    min_relevant: Annotated[
+        int, Option("--min-relevant", metavar="N", help="Use an intent in an area where this many have it.")
+    ] = 5,
+    seed: Seed = 0,
+    as_json: options.AsJson = False,
+    out: Out = None,
+    plot: Plot = None,
+    column: options.Column = None,
+    encoding: options.Encoding = None,
+    skip_bad: options.SkipBad = False,
+    url: options.Url = None,
+) -> None:
+    """nDCG@10 of ranking by example: across methods, across areas, and by the kinds of point.
+
+    The methods are default, rap-svm, more-like-this, nns, osvm, svm, tsvm, scl and rcm.
+    """
+    from cluster_label.evaluation import evaluate_ranking, open_judged
+
+    with (
+        _running(out, plot) as add_bar,
+        open_judged(
+            open_engine(url),
+            files or None,
+            index=index,
+            judgements=judgements,
+            intents=intent or (),
+            areas=area or (),
+            min_relevant=min_relevant,
+            options=read_options(column, encoding, skip_bad, add_bar("Reading")),
+        ) as judged,
+    ):
+        report = evaluate_ranking(
+            judged,
+            experiments=experiment or (),
+            methods=method or (),
+            examples=examples,
+            draws=draws,
+            seed=seed,
+            progress=add_bar("Measuring"),
+        )
     _deliver(report, as_json, out, plot)
 
 
@@ -142,6 +263,6 @@ def _cell(column: str, value: object) -> str:
         return printable(value)
     if value != value:
         return "-"
-    if column in ("p", "p_holm") and value < 0.001:
+    if (column == "p" or column.startswith("p_holm")) and value < 0.001:
         return "<0.001"
     return f"{value:.3f}" if abs(value) < 5 else f"{value:.1f}"

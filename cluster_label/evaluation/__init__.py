@@ -9,6 +9,19 @@ if not all(map(find_spec, ("ir_measures", "matplotlib", "pandas", "statsmodels")
 
 from cluster_label.evaluation.clusters import evaluate_clusters
 from cluster_label.evaluation.collection import Collection, ResultSet, open_collection
+from cluster_label.evaluation.judgements import Judged, open_judged
+from cluster_label.evaluation.labels import evaluate_labels
+from cluster_label.evaluation.ranking import evaluate_ranking
 from cluster_label.evaluation.report import Report
 
-__all__ = ["Collection", "Report", "ResultSet", "evaluate_clusters", "open_collection"]
+__all__ = [
+    "Collection",
+    "Judged",
+    "Report",
+    "ResultSet",
+    "evaluate_clusters",
+    "evaluate_labels",
+    "evaluate_ranking",
+    "open_collection",
+    "open_judged",
+]

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cluster_label.engine import Engine
+from cluster_label.engine import Engine, read_manifest
 from cluster_label.errors import InputError
-from cluster_label.evaluation.running import Progress, chosen, temporary_index
+from cluster_label.evaluation.running import Progress, chosen, index_of
 from cluster_label.facets import Documents
 from cluster_label.facets.options import MAX_HITS, check_range
-from cluster_label.facets.stored import TIE_BREAK_FIELD
+from cluster_label.facets.stored import KIND, TIE_BREAK_FIELD
 from cluster_label.facets.targets import Target, on_target
 from cluster_label.files import ReadOptions, Source, read_table
 from cluster_label.text import fold, words
@@ -158,17 +158,15 @@ def open_collection(
     progress: Progress = None,
 ) -> Iterator[Collection]:
     """The documents of `source` in a temporary index, or else the existing `index`, which is only read."""
-    if index is not None and source is None:
-        collection = Collection(on_target(engine, index, None, lambda target: target), gold)
-        collection.target.field_filter(gold, "")  # names the index's fields if it lacks this one
-        yield collection
-    elif source is not None and index is None:
-        with temporary_index(engine) as name:
-            Documents(engine, name).index(source, options=options, progress=progress, replicas=0)
-            with open_collection(engine, index=name, gold=gold) as collection:
-                yield collection
-    else:
-        raise InputError("Give either files of documents or --index.")
+
+    def build(name: str, files: Source) -> None:
+        Documents(engine, name).index(files, options=options, progress=progress, replicas=0)
+
+    with index_of(engine, source, index, build) as name:
+        read_manifest(engine, name, KIND)  # refuses an index that is not ours
+        target = on_target(engine, name, None, lambda target: target)
+        target.field_filter(gold, "")  # names the index's fields if it lacks this one
+        yield Collection(target, gold)
 
 
 def _by_ids(ids: Sequence[str]) -> dict[str, Any]:

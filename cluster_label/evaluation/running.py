@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from cluster_label.engine import Engine, delete_index
 from cluster_label.errors import InputError, NotFoundError
+from cluster_label.files import Source
 
 T = TypeVar("T")
 Progress = Callable[[float], None] | None
@@ -21,6 +22,21 @@ def temporary_index(engine: Engine) -> Iterator[str]:
     finally:
         with suppress(NotFoundError):
             delete_index(engine, name)
+
+
+@contextmanager
+def index_of(
+    engine: Engine, source: Source | None, index: str | None, build: Callable[[str, Source], object]
+) -> Iterator[str]:
+    """The name of the existing `index`, or else of a temporary one that `build` fills from `source`."""
+    if index is not None and source is None:
+        yield index
+    elif source is not None and index is None:
+        with temporary_index(engine) as name:
+            build(name, source)
+            yield name
+    else:
+        raise InputError("Give either files or --index.")
 
 
 def tracked(items: Sequence[T], progress: Progress) -> Iterator[T]:

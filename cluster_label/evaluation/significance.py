@@ -22,3 +22,24 @@ def paired_tests(scores: pd.DataFrame, reference: str) -> pd.DataFrame:
     tests = pd.DataFrame(rows, columns=["method", "against", "difference", "wins", "losses", "d", "p"])
     tests["p_holm"] = multipletests(tests["p"].fillna(1), method="holm")[1] if rows else []
     return tests.assign(p_holm=tests["p_holm"].where(tests["p"].notna()))
+
+
+def welch(first: pd.Series, second: pd.Series) -> dict[str, float]:
+    """Welch's two-sided t-test, and Cohen's d with the pooled standard deviation."""
+    squares = (len(first) - 1) * first.var() + (len(second) - 1) * second.var()
+    if not squares > 0:
+        return dict.fromkeys(("t", "df", "p", "d"), np.nan)
+    test = stats.ttest_ind(first, second, equal_var=False)
+    d = (first.mean() - second.mean()) / np.sqrt(squares / (len(first) + len(second) - 2))
+    return {"t": test.statistic, "df": test.df, "p": test.pvalue, "d": d}
+
+
+def anova(scores: pd.DataFrame) -> pd.DataFrame:
+    """One row, or none if there is nothing to compare. Eta squared is the methods' share of the variance."""
+    cases, methods = scores.shape
+    between, within = methods - 1, methods * (cases - 1)
+    rows = []
+    if between and (scores.std() > 0).any():
+        f, p = stats.f_oneway(*scores.to_numpy().T)
+        rows.append((f, between, within, p, f * between / (f * between + within)))
+    return pd.DataFrame(rows, columns=["f", "df_between", "df_within", "p", "eta_squared"])
