@@ -1,5 +1,6 @@
 """One connection to Elasticsearch 8 or 9, or OpenSearch 2 or 3."""
 
+import contextlib
 import copy
 import time
 from collections.abc import Mapping
@@ -94,12 +95,14 @@ class Engine:
         except EngineError as error:
             if error.status != 403:
                 raise
-            # Elasticsearch would have named itself in a header, even when refusing.
+            # Any account may ask Elasticsearch who it is, and a successful answer names the product.
+            with contextlib.suppress(EngineError):
+                self.request("GET", "_security", "_authenticate")
             self._learnt.setdefault("product", "OpenSearch")
             return
         if not isinstance(version, dict) or "number" not in version:
             raise self._not_an_engine()
-        # OpenSearch in compatibility mode leaves out its name, but never sends Elasticsearch's header.
+        # OpenSearch in compatibility mode leaves out its name, but only Elasticsearch has a flavour.
         self._learnt.setdefault("product", "OpenSearch" if "build_flavor" not in version else "Elasticsearch")
         self._learnt["version"] = version["number"]
 

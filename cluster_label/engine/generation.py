@@ -215,7 +215,9 @@ class Generation:
             try:
                 self._engine.request("POST", "_aliases", body={"actions": self._alias_moves(previous)})
                 return previous
-            except EngineError:
+            except (EngineError, UnreachableError):
+                if owned_generation(self._engine, self.name) == self.index:  # only the answer was lost
+                    return previous
                 expected, previous = previous, self.replaceable()
                 if previous == expected:
                     raise
