@@ -11,7 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from cluster_label.ranking.layout import Floats
 
-IDF_POWER = 1.5
+IDF_POWER = 1.5  # above 1, so that the reduction spends fewer dimensions on words that every place has
 PIVOT = 0.9  # the share of rows that count as short
 _TYPO_FACTOR = 10
 _FEWEST_TO_TELL_A_TYPO = 5

@@ -99,7 +99,11 @@ def expectation(weights: Floats, places: Instances) -> Instances:
 
 
 def phi(places: Instances, points: Instances) -> Floats:
-    """(h_1(x, a_i), h_2(x, a_i), h_3(x, a_i)) for each point a_i in turn, for one area's places."""
+    """(h_1(x, a_i), h_2(x, a_i), h_3(x, a_i)) for each point a_i in turn, for one area's places.
+
+    The similarities are a cosine on the text (over its whole length, as `features.tf_idf` scales it), a
+    cosine on the categories, and the closeness of the budgets' percentiles.
+    """
     text = places.text @ unit(points.text).T
     categories = unit(places.categories) @ unit(points.categories).T
     distance = np.abs(places.percentile[:, None] - np.nan_to_num(points.percentile, nan=0.5))

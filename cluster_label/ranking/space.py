@@ -7,14 +7,16 @@ from itertools import groupby
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from cluster_label.ranking import features, points
 from cluster_label.ranking.areas import Area
-from cluster_label.ranking.layout import POINT_KINDS, Floats, Layout, unit
+from cluster_label.ranking.layout import ASPECTS, POINT_KINDS, Floats, Layout, unit
 from cluster_label.ranking.learners import Spread
 from cluster_label.ranking.model import Model
 from cluster_label.ranking.places import Place
 from cluster_label.ranking.points import Instances
+from cluster_label.ranking.summary import expected_budget, histogram, histogram_edges, specialities
 from cluster_label.text import fold
 
 TEXT_DIMENSIONS = 256
@@ -22,8 +24,6 @@ CATEGORY_DIMENSIONS = 96
 # The lengths of the other blocks of x, beside a text of length 1.
 CATEGORY_WEIGHT, BUDGET_WEIGHT = 0.7, 0.7
 
-_SPECIALITIES, _SPECIALITY_LIFT = 8, 1.25
-_HISTOGRAM_BINS = 16
 _KEYWORDS = 40
 
 
@@ -39,42 +39,34 @@ class Space:
     model: Model
 
 
-def build_space(
-    places: Sequence[Place],
-    lambda_: float = 1.0,
-    kinds: Collection[str] = POINT_KINDS,
-    text_dimensions: int = TEXT_DIMENSIONS,
-) -> Space:
+def build_space(places: Sequence[Place], lambda_: float = 1.0, kinds: Collection[str] = POINT_KINDS) -> Space:
     """`kinds` chooses among the five kinds of point."""
-    places = sorted(places, key=lambda place: (place.area, place.id))
+    # One thread sums in the same order on every machine, and is far faster than several on a busy one.
+    with threadpool_limits(1):
+        return _build(sorted(places, key=lambda place: (place.area, place.id)), lambda_, kinds)
+
+
+def _build(places: list[Place], lambda_: float, kinds: Collection[str]) -> Space:
     rows = _area_rows(places)
-    word_counts, vocabulary = features.count_terms([place.words for place in places])
-    category_keys = [list({fold(name) for name in place.categories}) for place in places]
-    has_category, category_names = features.count_terms(category_keys)
+    text, keywords = _text(places)
+    has_category, category_names = _categories(places)
     listed = np.array([place.budget or np.nan for place in places])
     budgets = np.concatenate([features.without_typos(listed[area]) for area in rows.values()])
     clipped = np.concatenate([features.clipped(budgets[area]) for area in rows.values()])
-    word_weights = features.tf_idf(word_counts)
-    text, kept = features.reduce(word_weights, text_dimensions)
-    keywords = features.heaviest_terms(sparse.csr_array(word_weights * kept), vocabulary, _KEYWORDS)
+    directions = features.budget_directions(clipped, rows.values()).astype(np.float32)
     everywhere = Instances(
         text,
         features.reduce(features.tf_idf(has_category), CATEGORY_DIMENSIONS)[0],
         np.concatenate([features.percentiles(budgets[area]) for area in rows.values()]),
     )
-    directions = features.budget_directions(clipped, rows.values()).astype(np.float32)
 
     clusters = points.cluster(everywhere)
     cluster_count = int(clusters.max()) + 1
+    whole_clusters = points.expectation(points.p_cls(clusters, cluster_count), everywhere)
     all_kinds = np.array([*POINT_KINDS[:-1], *["CLS"] * cluster_count])
     chosen = np.isin(all_kinds, list(kinds))
-    layout = Layout(
-        everywhere.text.shape[1], everywhere.categories.shape[1], tuple(all_kinds[chosen].tolist())
-    )
-    whole_clusters = points.expectation(points.p_cls(clusters, cluster_count), everywhere)
-    frequency = points.category_frequency(has_category)
-    edges = _histogram_edges(clipped)
-    spelling = {fold(name): name for name in sorted({name for place in places for name in place.categories})}
+    layout = Layout(text.shape[1], everywhere.categories.shape[1], tuple(all_kinds[chosen].tolist()))
+    frequency, edges = points.category_frequency(has_category), histogram_edges(clipped)
 
     vectors = np.empty((len(places), layout.dimensions), np.float32)
     areas = {}
@@ -84,23 +76,37 @@ def build_space(
         freq, cls = points.p_freq(has_category[area], frequency), points.p_cls(clusters[area], cluster_count)
         local = points.expectation(np.vstack([avg, dearest, cheapest, freq, cls]), here)
         _borrow(local, whole_clusters, missing=np.flatnonzero(~cls.any(axis=1)))
-        similarities = points.phi(here, local)[:, np.repeat(chosen, 3)]
         vectors[area, : layout.x.stop] = _x(here, directions[area])
-        vectors[area, layout.phi] = lambda_ * unit(similarities)
+        vectors[area, layout.phi] = lambda_ * unit(points.phi(here, local)[:, chosen.repeat(len(ASPECTS))])
         areas[name] = Area(
             name,
             count,
-            _expected_budget(avg, clipped[area]),
-            _expected_budget(cheapest, clipped[area]),
-            _expected_budget(dearest, clipped[area]),
-            [spelling[category_names[column]] for column in _specialities(has_category[area], frequency)],
-            _histogram(clipped[area], edges),
+            expected_budget(avg, clipped[area]),
+            expected_budget(cheapest, clipped[area]),
+            expected_budget(dearest, clipped[area]),
+            [category_names[column] for column in specialities(has_category[area], frequency)],
+            histogram(clipped[area], edges),
         )
 
     means = {name: vectors[area].mean(axis=0, dtype=np.float64) for name, area in rows.items()}
     spread = Spread.fit([vectors[area] for area in rows.values()], layout)
     model = Model(layout, lambda_, areas, means, spread)
     return Space(places, vectors, everywhere.percentile, keywords, rows, model)
+
+
+def _text(places: Sequence[Place]) -> tuple[Floats, list[list[str]]]:
+    counts, vocabulary = features.count_terms([place.words for place in places])
+    weights = features.tf_idf(counts)
+    reduced, kept = features.reduce(weights, TEXT_DIMENSIONS)
+    return reduced, features.heaviest_terms(sparse.csr_array(weights * kept), vocabulary, _KEYWORDS)
+
+
+def _categories(places: Sequence[Place]) -> tuple[sparse.csr_array, list[str]]:
+    """Which place has which category, and the categories' names. Width and case make no difference."""
+    names = sorted({name for place in places for name in place.categories}, reverse=True)
+    spelling = {fold(name): name for name in names}
+    merged = {name: spelling[fold(name)] for name in names}
+    return features.count_terms([list({merged[name] for name in place.categories}) for place in places])
 
 
 def _area_rows(places: Sequence[Place]) -> dict[str, slice]:
@@ -123,38 +129,3 @@ def _borrow(local: Instances, whole_clusters: Instances, missing: np.ndarray) ->
     local.text[rows] = whole_clusters.text[missing]
     local.categories[rows] = whole_clusters.categories[missing]
     local.percentile[rows] = whole_clusters.percentile[missing]
-
-
-def _expected_budget(weights: Floats, budgets: Floats) -> float | None:
-    known = np.isfinite(budgets)
-    if not known.any():
-        return None
-    return _rounded(np.exp(np.average(np.log(budgets[known]), weights=weights[known])))
-
-
-def _specialities(has_category: sparse.csr_array, frequency_overall: Floats) -> list[int]:
-    """The columns that are clearly more frequent here, by their share of the divergence from overall."""
-    here = points.category_frequency(has_category)
-    lift = here / frequency_overall
-    columns = np.flatnonzero((lift >= _SPECIALITY_LIFT) & (has_category.sum(axis=0) >= 2))
-    order = np.argsort(-here[columns] * np.log(lift[columns]), kind="stable")
-    return list(columns[order[:_SPECIALITIES]])
-
-
-def _histogram_edges(budgets: Floats) -> list[float]:
-    if np.isnan(budgets).all():
-        return []
-    edges = np.geomspace(np.nanmin(budgets) * 0.95, np.nanmax(budgets) * 1.05, _HISTOGRAM_BINS + 1)
-    return sorted(set(map(_rounded, edges)))
-
-
-def _histogram(budgets: Floats, edges: list[float]) -> list[dict[str, float]]:
-    if np.isnan(budgets).all():
-        return []
-    counts, _ = np.histogram(budgets[np.isfinite(budgets)], edges)
-    bins = zip(edges, edges[1:], counts.tolist(), strict=False)
-    return [{"from": low, "to": high, "count": count} for low, high, count in bins]
-
-
-def _rounded(amount: float) -> float:
-    return float(f"{amount:.3g}")
