@@ -23,5 +23,25 @@ services:
       start_period: 90s
     restart: unless-stopped
 
+  # The web page and the API, at http://127.0.0.1:8080. Callers log in as users of Elasticsearch.
+  cluster-label:
+    build: .
+    command: [serve, --host, 0.0.0.0, --allow-host, cluster-label]
+    environment:
+      CLUSTER_LABEL_URL: http://elasticsearch:9200
+      # Indices that need no login, and a key that may read them. The service never gets the superuser's password.
+      CLUSTER_LABEL_PUBLIC: ${CLUSTER_LABEL_PUBLIC:-}
+      CLUSTER_LABEL_API_KEY: ${CLUSTER_LABEL_PUBLIC_API_KEY:-}
+    ports:
+      - 127.0.0.1:8080:8080
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+    init: true
+    read_only: true
+    tmpfs: /tmp
+    cap_drop: [ALL]
+    restart: unless-stopped
+
 volumes:
   elasticsearch-data:
