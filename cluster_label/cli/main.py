@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cluster_label.cli import documents, evaluate, indices
+from cluster_label.cli import demo, documents, engine, evaluate, indices, restaurants, serve
 from cluster_label.cli.terminal import say
 from cluster_label.errors import ClusterLabelError
 
@@ -14,8 +14,12 @@ from cluster_label.errors import ClusterLabelError
 app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
 )
+app.add_typer(demo.app)
 app.add_typer(documents.app)
+app.add_typer(restaurants.app)
+app.add_typer(serve.app)
 app.add_typer(indices.app)
+app.add_typer(engine.app)
 app.add_typer(evaluate.app)
 
 

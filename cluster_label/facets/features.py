@@ -91,10 +91,14 @@ class Features:
         seen = defaultdict(list)
         for cluster, column, row, start, length in zip(*(c.tolist() for c in columns), strict=True):
             seen[cluster, column].append(self.summaries[row].text[start : start + length])
-        return {
-            cell: texts[0] if texts.count(texts[0]) * 2 >= len(texts) else Counter(texts).most_common(1)[0][0]
-            for cell, texts in seen.items()
-        }
+        return {cell: _commonest(texts) for cell, texts in seen.items()}
+
+
+def _commonest(texts: list[str]) -> str:
+    if texts.count(texts[0]) * 2 > len(texts):
+        return texts[0]
+    counts = Counter(texts)
+    return max(counts, key=lambda text: (counts[text], -len(text), text))
 
 
 def _changes(values: Integers) -> Mask:

@@ -109,21 +109,19 @@ class Writer:
                 listed = ", ".join(map(repr, missing[:10]))
                 raise NotFoundError(f"The index {self.name!r} has no document {listed}. Nothing was deleted.")
             self._uncount(base, iter(dict.fromkeys(ids)), data.statistics)
-            return generation.publish(data.to_json())
+            return generation.publish({**base.data, "statistics": data.statistics.to_json()})
 
     def _generation(
         self, data: IndexData, *, overwrite: bool, base: Manifest | None, clone: bool = False
     ) -> AbstractContextManager[Generation]:
         body = load_mapping(KIND)
         body["mappings"]["properties"].update(to_properties(data.field_types))
-        # A copy keeps the analysis that it was built with.
-        dictionary = base.dictionary if base and clone else dictionary_version()
         return new_generation(
             self.engine,
             self.name,
             KIND,
             body,
-            dictionary=dictionary,
+            dictionary=base.dictionary if base and clone else dictionary_version(),
             overwrite=overwrite,
             base=base,
             clone=clone,

@@ -105,7 +105,7 @@ class Labeller:
                 weight *= NARROWS_QUERY
             score = formulas.crw(cr, weight, self._options.concordance_weight)
             candidates[cell[0]].append(Candidate(score, text, cell[1], weight, cr))
-        return candidates
+        return candidates if is_paper else [_without_fragments(row) for row in candidates]
 
     def _check(self, candidates: Ranking, and_queries: AndQueries) -> None:
         asked = [cluster for cluster, found in enumerate(candidates) if found]
@@ -117,6 +117,18 @@ class Labeller:
                     cr = formulas.cr(answer.found_again, len(self._members[cluster]))
                     score = formulas.crw(cr, weight, self._options.concordance_weight)
                     self._checked[cluster].append(Candidate(score, text, feature, weight, cr, answer.total))
+
+
+def _without_fragments(candidates: list[Candidate]) -> list[Candidate]:
+    """Where 自動車重量 is in no more hits than 自動車重量税, the latter takes over its weight."""
+    kept = {found.text: found for found in candidates}
+    for part in sorted(candidates, key=lambda found: len(found.text)):
+        for whole in kept.values():
+            if whole.text[:-1] == part.text and whole.concordance >= part.concordance:
+                best = max(kept.pop(part.text, part), whole)
+                kept[whole.text] = whole._replace(score=best.score, weight=best.weight)
+                break
+    return list(kept.values())
 
 
 def _distinct(candidates: Ranking, count: int) -> Ranking:

@@ -24,7 +24,7 @@ def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: Wor
         user_words = tuple(dict(_user_word(*entry) for entry in _entries(user_dict)).items())
     if stopwords is not None:
         stop = tuple(word for entry in _entries(stopwords) for word in _cells(*entry) if word)
-    return Lexicon(user_words, stop)
+    return Lexicon(user_words, stop, lexicon.compiled if user_words == lexicon.user_words else b"")
 
 
 def _entries(words: WordList) -> list[tuple[str, str]]:

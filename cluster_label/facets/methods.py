@@ -74,6 +74,8 @@ def group_by_default(
         else:
             usual = max(25, min(50, round(2.5 * len(sample) ** 0.5)))
             assignment = clustering.average_linkage(vectors, options.max_clusters or usual)
+        if not options.clusters:
+            assignment = _twins_merged(features, entries * weights.as_label[features.columns], assignment)
         parts = [assignment]
         for start in range(len(sample), len(summaries), _ASSIGNED_AT_ONCE):
             others = Features(summaries[start : start + _ASSIGNED_AT_ONCE], keys=features.keys)
@@ -82,6 +84,19 @@ def group_by_default(
         assignment = clustering.renumbered(np.concatenate(parts), options.min_size)
     w = formulas.w(features, entries, assignment[: len(sample)])
     return Grouping(features, assignment, w * weights.as_label)
+
+
+def _twins_merged(features: Features, label_entries: Floats, assignment: Integers) -> Integers:
+    """Clusters that are best named by the same phrase are one facet to a reader."""
+    if assignment.max() < 1:
+        return assignment
+    likely_scores = features.sum_by_cluster(label_entries, assignment) * features.sum_by_cluster(
+        None, assignment
+    )
+    likely_scores[:, features.holders > 0.9 * features.hits] = 0  # the query, or as good as
+    names = likely_scores.argmax(axis=1).tolist()
+    first_with_name = [names.index(name) for name in names]
+    return clustering.renumbered(np.array([*first_with_name, -1])[assignment])
 
 
 def _features(

@@ -2,13 +2,13 @@
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 
 from cluster_label.engine import Manifest, ManifestCache
 from cluster_label.facets.statistics import CorpusStatistics
-from cluster_label.text import Analyzer, UserWord
+from cluster_label.text import Analyzer, UserWord, compile_user_words, dictionary_version
 
 KIND = "documents"
 MENTIONS_FIELD, TIE_BREAK_FIELD = "cluster_label.mentions", "cluster_label.tie_break"
@@ -19,11 +19,16 @@ TEXT_FIELDS = ("title", "body")
 class Lexicon:
     user_words: tuple[UserWord, ...] = ()
     stopwords: tuple[str, ...] = ()
+    compiled: bytes = field(default=b"", compare=False, repr=False)  # stored, to spare each process the work
+
+    def __post_init__(self) -> None:
+        if self.user_words and not self.compiled:
+            object.__setattr__(self, "compiled", compile_user_words(self.user_words))
 
 
 @lru_cache(maxsize=16)
 def analyzer_for(lexicon: Lexicon) -> Analyzer:
-    return Analyzer(lexicon.user_words, lexicon.stopwords)
+    return Analyzer(lexicon.user_words, lexicon.stopwords, lexicon.compiled)
 
 
 @dataclass
@@ -35,6 +40,7 @@ class IndexData:
     def to_json(self) -> dict[str, Any]:
         return {
             **vars(self.lexicon),
+            "compiled": base64.b64encode(self.lexicon.compiled).decode(),
             "field_types": self.field_types,
             "statistics": self.statistics.to_json(),
         }
@@ -42,7 +48,8 @@ class IndexData:
     @classmethod
     def of(cls, manifest: Manifest) -> Self:
         data = manifest.data
-        lexicon = Lexicon(tuple(map(tuple, data["user_words"])), tuple(data["stopwords"]))
+        compiled = base64.b64decode(data["compiled"]) if manifest.dictionary == dictionary_version() else b""
+        lexicon = Lexicon(tuple(map(tuple, data["user_words"])), tuple(data["stopwords"]), compiled)
         return cls(lexicon, data["field_types"], CorpusStatistics.from_json(data["statistics"]))
 
 

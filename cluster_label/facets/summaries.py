@@ -44,7 +44,7 @@ class Summariser:
         title = title[:LONGEST_WHOLE_BODY]
         if len(body) > LONGEST_WHOLE_BODY:
             body = "\n".join(body[start:end] for start, end in self.passages(body))
-        found = self._analyzer.analyse(title, body).mentions
+        found = self._analyzer.analyse(title, body, spans=False).mentions
         return Summary(f"{title}\n{body}", len(title), np.frombuffer(found, np.uint64))
 
     def passages(self, body: str, other_matches: Sequence[int] = ()) -> list[tuple[int, int]]:

@@ -78,7 +78,7 @@ def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
 
 
 def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[_Analysed]:
-    analyses = (analyzer_for(lexicon).analyse(*pair) for pair in pairs)
+    analyses = (analyzer_for(lexicon).analyse(*pair, spans=False) for pair in pairs)
     return [_Analysed(found.mentions, " " + " \n ".join(found.words) + " ") for found in analyses]
 
 

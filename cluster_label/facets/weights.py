@@ -43,9 +43,10 @@ class Weights:
         )
         # Past the useful length a label is a sentence's worth of nouns, and gets worse again.
         specific = np.minimum(length, LONGEST_USEFUL_LABEL * (LONGEST_USEFUL_LABEL / length) ** 0.25)
-        no_fragment = (whole + 0.05) ** 0.2
-        no_number = 1 - 0.6 * features.share_with(mentions.NUMERIC)
-        self.as_label: Floats = specific * no_fragment * no_number * (1 + 0.6 * proper) * topicality
+        # 道路 out of 道路運送法 is a fair label, but 佐久間 out of 佐久間ダム is a fragment of a name.
+        no_fragment = (whole + 0.05) ** (0.05 + 0.55 * proper)
+        readable = 1 - 0.6 * features.share_with(mentions.AWKWARD)
+        self.as_label: Floats = specific * no_fragment * readable * (1 + 0.8 * proper) * topicality
 
     def of_entries(self, features: Features) -> Floats:
         """w(t, d), for these or any other hits counted over the same features."""

@@ -3,7 +3,7 @@
 from cluster_label.text.analyzer import Analysis, Analyzer
 from cluster_label.text.parallel import analyse_in_parallel
 from cluster_label.text.phrases import phrase_query
-from cluster_label.text.tokenizer import UserWord, dictionary_version
+from cluster_label.text.tokenizer import UserWord, compile_user_words, dictionary_version
 from cluster_label.text.words import fold
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Analyzer",
     "UserWord",
     "analyse_in_parallel",
+    "compile_user_words",
     "dictionary_version",
     "fold",
     "phrase_query",

@@ -4,17 +4,17 @@ import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, groupby
 from typing import Any
 
 from cluster_label.text import compounds, mentions, words
 from cluster_label.text.tokenizer import Tokenizer, UserWord
-from cluster_label.text.words import Word
 
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
 _PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
+_RUNS_REMEMBERED = 50_000
 _KANJI = re.compile("[一-鿿]")
 
 
@@ -29,31 +29,42 @@ class Analysis:
 
 
 class Analyzer:
-    """Thread-safe. Stop words stay searchable, but are never features or parts of one."""
+    """Thread-safe. Stop words stay searchable, but are never features or parts of one.
 
-    def __init__(self, user_words: Sequence[UserWord] = (), stopwords: Sequence[str] = ()) -> None:
-        self.words = Tokenizer(user_words).words
+    `compiled` is `compile_user_words(user_words)`, for those who have it already.
+    """
+
+    def __init__(
+        self, user_words: Sequence[UserWord] = (), stopwords: Sequence[str] = (), compiled: bytes = b""
+    ) -> None:
+        self.words = Tokenizer(user_words, compiled).words
         self._stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
-        self._yield_of = lru_cache(maxsize=50_000)(self._analyse_run)
+        self._spans_of = lru_cache(_RUNS_REMEMBERED)(compounds.span_terms)
+        self._mentions_of = lru_cache(_RUNS_REMEMBERED)(
+            partial(compounds.feature_mentions, stop_keys=self._stop_keys)
+        )
 
-    def analyse(self, *texts: str) -> Analysis:
+    def analyse(self, *texts: str, spans: bool = True) -> Analysis:
+        """Without `spans`, which only an index needs, it is faster."""
         lines: list[str] = []
-        spans: set[str] = set()
+        terms: set[str] = set()
         found, text_start = array("Q"), 0
         for text in texts:
             text_words = tuple(self.words(text))
             lines.append(" ".join([word.terms for word in text_words if word.terms]))
             offsets = list(accumulate([len(word.surface) for word in text_words], initial=text_start))
-            for run in compounds.RUN.finditer("".join([word.kind for word in text_words])):
-                first, last = run.span()
-                run_spans, run_mentions = self._yield_of(text_words[first:last])
-                spans.update(run_spans)
+            kinds = compounds.mark_verbs("".join([word.kind for word in text_words]))
+            for match in compounds.RUN.finditer(kinds):
+                first, last = match.span()
+                run, run_kinds = text_words[first:last], match[0]
+                if spans:
+                    terms.update(self._spans_of(run, run_kinds))
                 if offsets[last] <= mentions.MAX_START:
                     shift = offsets[first] << mentions.START_SHIFT
-                    for mention in run_mentions:
+                    for mention in self._mentions_of(run, run_kinds):
                         found.append(mention + shift)
             text_start += len(text) + 1
-        return Analysis(lines, spans, found.tobytes())
+        return Analysis(lines, terms, found.tobytes())
 
     def index_terms(self, *texts: str) -> dict[str, Any]:
         """The values of the fields that `phrase_query` searches."""
@@ -88,10 +99,5 @@ class Analyzer:
 
     def is_stopword(self, text: str) -> bool:
         found = self.words(text)
-        grammar = all(word.kind in (words.LATIN_STOPWORD, words.OF) for word in found)
+        grammar = all(word.kind in words.LATIN_GRAMMAR for word in found)
         return grammar or compounds.normal_form(found) in self._stop_keys
-
-    def _analyse_run(self, run: tuple[Word, ...]) -> tuple[tuple[str, ...], tuple[int, ...]]:
-        kinds = "".join([word.kind for word in run])
-        features = compounds.feature_mentions(run, kinds, self._stop_keys)
-        return tuple(compounds.span_terms(run, kinds)), tuple(features)

@@ -5,7 +5,9 @@ The patterns read the words' one-letter classes, which `words.py` lists.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from cluster_label.text import mentions
 from cluster_label.text.words import Word
@@ -15,66 +17,101 @@ MAX_PART = 3  # words of the longest part of a compound that is a feature of its
 
 # Spaces, hyphens, "of" and "'s" join Latin words only. The bound keeps text without breaks cheap.
 RUN = re.compile(
-    r"(?:[nprcdlxsajoe]|(?<=[npe])\*(?=[npe])|(?<=e)(?:'z)?(?:_|_g_)(?=e)|(?<=[el])~(?=e)){1,64}"
+    r"(?:[nprcdlxysajoeE]|(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])){1,64}"
 )
-_UNSPACED = re.compile(r"[^_~'gz]+")
+UNSPACED = re.compile(r"[^_~'gz]+")
+# An English word after "to" or before "the" is likely a verb. Its class goes into upper case.
+_LIKELY_VERB = re.compile(r"(?<=v_)e|e(?=_t|_l_)")
 # As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
 _COMPOUND = re.compile(r"(?:xdc|l~)?[xarl]*[npe](?:[^oj]*[npescdl])?")
 _CAN_OPEN, _CAN_CLOSE, _NAMES_A_THING = "xarlnpe", "npescdl", "npe"
-_NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]")
+_NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]|(?<=y)[np]")  # 四条 is a place, but not in 第四条
 
 
-def span_terms(run: Sequence[Word], kinds: str) -> set[str]:
-    """Every series of adjacent words as one term, both as spelt and in normal form.
+class _Shape(NamedTuple):
+    """Where the features are in any run with the same classes."""
 
-    A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
-    """
-    terms: set[str] = set()
-    for stretch in _UNSPACED.finditer(kinds):
-        # The shortest units, so that 京都 finds 京都府.
-        words = [part for word in run[slice(*stretch.span())] for part in word.parts or (word,) if part.key]
-        for first, word in enumerate(words):
-            key, folded = word.key, word.folded
-            terms.update((key, folded))
-            for following in words[first + 1 : first + MAX_SPAN]:
-                key += following.key
-                folded += following.folded
-                if len(folded) > MAX_SPAN < len(key):
-                    break
-                terms.update((key, folded))
-    return terms
+    phrases: list[tuple[int, int, int]]  # first word, one past the last, and traits
+    in_compounds: list[int]
 
 
-def feature_mentions(run: Sequence[Word], kinds: str, stop_keys: Collection[str]) -> Iterator[int]:
-    """The run's nouns, its compounds and their short parts, with starts counted from the run's own."""
-    if "d" in kinds:
-        kinds = _NUMBER_WITH_UNIT.sub("c", kinds)
-    if stop_keys:
-        kinds = _without_stopwords(run, kinds, stop_keys)
-    offsets = [0, *accumulate(len(word.surface) for word in run)]
-    for compound in _COMPOUND.finditer(kinds):
-        begin, end = compound.span()
-        for first, last, words in _parts(kinds, begin, end):
-            part, length = kinds[first:last], offsets[last] - offsets[first]
-            if length > mentions.MAX_LENGTH or not any(kind in part for kind in _NAMES_A_THING):
-                continue
-            traits = (
-                mentions.OPENS * (first == begin)
-                | mentions.CLOSES * (last == end)
-                | mentions.PROPER * ("p" in part)
-                | mentions.NUMERIC * ("d" in part)
-                | mentions.LATIN * (part[0] == part[-1] == "e")
-            )
-            yield mentions.pack(normal_form(run[first:last]), offsets[first], length, traits, words)
-        for word, start in zip(run[begin:end], offsets[begin:end], strict=True):
-            for unit in word.parts:
-                if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
-                    yield mentions.pack(unit.key, start, len(unit.surface), 0, 1)
-                start += len(unit.surface)
+def mark_verbs(kinds: str) -> str:
+    return _LIKELY_VERB.sub("E", kinds) if "e" in kinds else kinds
 
 
 def normal_form(words: Sequence[Word]) -> str:
     return "".join([word.key for word in words])
+
+
+def span_terms(run: Sequence[Word], kinds: str) -> tuple[str, ...]:
+    """Every series of adjacent words as one term, both as spelt and in normal form.
+
+    A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
+    """
+    terms = set()
+    for stretch in UNSPACED.finditer(kinds):
+        # The shortest units, so that 京都 finds 京都府.
+        words = [part for word in run[slice(*stretch.span())] for part in word.parts or (word,) if part.key]
+        for first in range(len(words)):
+            key = folded = ""
+            for word in words[first : first + MAX_SPAN]:
+                key += word.key
+                folded += word.folded
+                terms.add(key)
+                terms.add(folded)
+                if len(folded) >= MAX_SPAN <= len(key):
+                    break
+    return tuple(terms)
+
+
+def feature_mentions(run: Sequence[Word], kinds: str, stop_keys: Collection[str]) -> list[int]:
+    """The run's nouns, its compounds and their short parts, with starts counted from the run's own."""
+    shape = _shape(_without_stopwords(run, kinds, stop_keys) if stop_keys else kinds)
+    if not shape.phrases:
+        return []
+    offsets = [0, *accumulate([len(word.surface) for word in run])]
+    keys = [word.key for word in run]
+    found = [
+        mentions.pack(
+            "".join(keys[first:last]),
+            offsets[first],
+            length,
+            traits | run[last - 1].awkward * mentions.AWKWARD,
+        )
+        for first, last, traits in shape.phrases
+        if (length := offsets[last] - offsets[first]) <= mentions.MAX_LENGTH
+    ]
+    for place in shape.in_compounds:  # and the nouns inside a word: 東京 in 東京都
+        start = offsets[place]
+        for unit in run[place].parts:
+            if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
+                found.append(
+                    mentions.pack(unit.key, start, len(unit.surface), unit.awkward * mentions.AWKWARD)
+                )
+            start += len(unit.surface)
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def _shape(marked: str) -> _Shape:
+    kinds = _NUMBER_WITH_UNIT.sub("c", marked.lower()).replace("y", "x")
+    shape = _Shape([], [])
+    for compound in _COMPOUND.finditer(kinds):
+        begin, end = compound.span()
+        shape.in_compounds.extend(range(begin, end))
+        for first, last, words in _parts(kinds, begin, end):
+            part = kinds[first:last]
+            if any(kind in part for kind in _NAMES_A_THING):
+                traits = (
+                    mentions.OPENS * (first == begin)
+                    | mentions.CLOSES * (last == end)
+                    | mentions.PROPER * ("p" in part)
+                    | mentions.AWKWARD * ("d" in part or "E" in (marked[first], marked[last - 1]))
+                    | mentions.LATIN * (part[0] == part[-1] == "e")
+                    | mentions.word_count_trait(words)
+                )
+                shape.phrases.append((first, last, traits))
+    return shape
 
 
 def _parts(kinds: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:

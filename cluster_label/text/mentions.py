@@ -19,7 +19,8 @@ MAX_START = 2**22 - 1
 
 OPENS, CLOSES = 1, 2  # it begins, or ends, where the whole compound does
 WHOLE = OPENS | CLOSES
-PROPER, NUMERIC, LATIN = 4, 8, 16
+PROPER, LATIN = 4, 16
+AWKWARD = 8  # as a label: it holds a number, or seems to be a verb
 _WORDS_SHIFT, _LENGTH_SHIFT = 5, 7
 
 
@@ -27,8 +28,11 @@ def feature_key(normal_form: str) -> int:
     return zlib.crc32(normal_form.encode()) >> (32 - KEY_BITS)
 
 
-def pack(normal_form: str, start: int, length: int, traits: int, words: int) -> int:
-    traits |= min(words - 1, 3) << _WORDS_SHIFT
+def word_count_trait(words: int) -> int:
+    return min(words - 1, 3) << _WORDS_SHIFT
+
+
+def pack(normal_form: str, start: int, length: int, traits: int) -> int:
     return (
         feature_key(normal_form) << (64 - KEY_BITS) | start << START_SHIFT | length << _LENGTH_SHIFT | traits
     )

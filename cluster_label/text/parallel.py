@@ -1,6 +1,8 @@
 """Analysis on all cores."""
 
+import gc
 import os
+import signal
 import threading
 import time
 from collections import deque
@@ -41,12 +43,12 @@ def analyse_in_parallel(function: Callable[[Batch], Result], batches: Iterable[B
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-    import signal
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.disable()  # analysis makes no cycles, and scanning its caches would cost a tenth of the time
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

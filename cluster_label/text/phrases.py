@@ -7,11 +7,10 @@ from typing import Any
 
 from cluster_label.text import words
 from cluster_label.text.analyzer import Analyzer
-from cluster_label.text.compounds import MAX_SPAN, RUN, normal_form
+from cluster_label.text.compounds import MAX_SPAN, RUN, UNSPACED, normal_form
 
 WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
 _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
-_ONE_SPAN = re.compile(r"[^_~'gz]+")
 
 
 def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
@@ -20,7 +19,7 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     kinds = "".join([word.kind for word in found])
     key, folded = normal_form(found), "".join([word.folded for word in found])
     as_span = {"terms": {SPANS_FIELD: sorted({key, folded})}}
-    unspaced = RUN.fullmatch(kinds) and _ONE_SPAN.fullmatch(kinds)
+    unspaced = RUN.fullmatch(kinds) and UNSPACED.fullmatch(kinds)
     if unspaced and key and len(folded) <= MAX_SPAN and not words.HIRAGANA.search(text):
         return as_span
 
@@ -31,8 +30,10 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     as_characters = {"multi_match": {"query": text, "type": "phrase", "fields": list(raw_fields)}}
     if not keys:
         return as_characters
-    # Sudachi may split the phrase differently in context. Its characters find it then, but must not find
-    # 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
+    # Sudachi may split the phrase differently in context. Its characters find it then.
+    if words.HIRAGANA.search(found[0].surface) and (len(found) > 1 or kinds == words.FUNCTION_WORD):
+        return {"bool": {"should": [as_span, as_words, as_characters]}}
+    # They must not find 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
     begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
     return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}

@@ -40,9 +40,11 @@ def dictionary_version() -> str:
 class Tokenizer:
     """Thread-safe. The surfaces of the words, joined, are as long as the text."""
 
-    def __init__(self, user_words: Sequence[UserWord] = ()) -> None:
+    def __init__(self, user_words: Sequence[UserWord] = (), compiled: bytes = b"") -> None:
         self._user_spellings = {fold(spelling) for spelling, _ in user_words}
-        self._dictionary = _with_user_words(user_words) if user_words else _open_dictionary()
+        self._dictionary = (
+            _with_user_words(compiled or compile_user_words(user_words)) if user_words else _open_dictionary()
+        )
         self._per_thread = threading.local()
         self._known: dict[tuple[str, int], list[Word]] = {}
 
@@ -80,7 +82,15 @@ def _open_dictionary(*user_dictionaries: str) -> sudachipy.Dictionary:
     return sudachipy.Dictionary(config=config)
 
 
-def _with_user_words(user_words: Sequence[UserWord]) -> sudachipy.Dictionary:
+def _with_user_words(compiled: bytes) -> sudachipy.Dictionary:
+    # Sudachi maps the file into memory, so it may go as soon as it is open.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        (path := Path(folder) / "user.dic").write_bytes(compiled)
+        return _open_dictionary(str(path))
+
+
+def compile_user_words(user_words: Sequence[UserWord]) -> bytes:
+    """Sudachi's binary form, which takes seconds to build and suits today's system dictionary only."""
     import sudachidict_core
 
     normalise = _open_dictionary().text_normalizer().normalize
@@ -93,8 +103,6 @@ def _with_user_words(user_words: Sequence[UserWord]) -> sudachipy.Dictionary:
         for spelling, normal_form in user_words
     )
     system = Path(sudachidict_core.__file__).parent / "resources" / "system.dic"
-    # Sudachi maps the file into memory, so it may go as soon as it is open.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        built = Path(folder) / "user.dic"
-        sudachipy.sudachipy.build_user_dic(system, [lexicon.getvalue().encode()], built)
-        return _open_dictionary(str(built))
+    with tempfile.TemporaryDirectory() as folder:
+        sudachipy.sudachipy.build_user_dic(system, [lexicon.getvalue().encode()], Path(folder) / "user.dic")
+        return (Path(folder) / "user.dic").read_bytes()

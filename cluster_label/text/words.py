@@ -22,10 +22,11 @@ JAPANESE_LOOSE_AFFIXES = _stopwords("japanese-affixes")
 NOUN, PROPER_NOUN, LATIN_WORD = "n", "p", "e"
 ADVERBIAL_NOUN = "r"  # 現在, 戦後: part of a compound at most
 COUNTER, NUMERAL, LETTER = "c", "d", "l"
-PREFIX, SUFFIX = "x", "s"
+PREFIX, SUFFIX, ORDINAL_PREFIX = "x", "s", "y"
 NA_ADJECTIVE, ADJECTIVE = "a", "j"
 OTHER_CONTENT = "o"  # searchable as part of a longer spelling, but never a feature
-FUNCTION_WORD, LATIN_STOPWORD, OF, POSSESSIVE = "f", "w", "g", "z"
+FUNCTION_WORD = "f"
+LATIN_STOPWORD, OF, POSSESSIVE, BEFORE_VERB, DETERMINER = LATIN_GRAMMAR = "w", "g", "z", "v", "t"
 MIDDLE_DOT, SPACE, HYPHEN, APOSTROPHE, PUNCTUATION = "*", "_", "~", "'", "."
 
 LATIN_LETTERS = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
@@ -35,10 +36,19 @@ _PIECES = re.compile(
     rf"[{LATIN_LETTERS}]{{1,99}}|\d{{1,99}}(?:[.,]\d{{1,99}}){{0,9}}|[^\W\d_{LATIN_LETTERS}]+|.", re.DOTALL
 )
 _ACRONYMS = {"IT", "US", "WHO", "ＩＴ", "ＵＳ", "ＷＨＯ"}  # spelt like stop words
+_GRAMMAR = {
+    "of": OF,
+    **dict.fromkeys(("to", "it", "which", "that", "can", "will", "we", "they", "not"), BEFORE_VERB),
+    **dict.fromkeys(("an", "the", "your", "their", "its", "you", "all"), DETERMINER),
+}
+_NO_NOUN = re.compile(r"(?:[^e]ed|[a-z]{3}[ldekrst]ly)$")
+_ERAS = ("明治", "大正", "昭和", "平成", "令和")
+_DATE = re.compile(rf"(?:{'|'.join(_ERAS)})?[\d元〇一二三四五六七八九十]+(?:年度?|月|日)")
+_SEPARATORS = re.compile(r"[\s・=]")
 _MARKS = {"・": MIDDLE_DOT, " ": SPACE, "-": HYPHEN, "'": APOSTROPHE, "’": APOSTROPHE}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Word:
     """Words are made once and compared by identity, which makes a series of them a cheap key."""
 
@@ -48,6 +58,7 @@ class Word:
     kind: str
     terms: str  # the keys of its shortest units, joined by spaces
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
+    awkward: bool = False  # as the end of a label
 
 
 def fold(text: str) -> str:
@@ -70,7 +81,9 @@ def _piece(surface: str) -> Word:
     if has_latin(surface):
         # A stemmer may not be shared between threads, and costs little to make.
         stem = Stemmer.Stemmer("english", 0).stemWord(_without_accents(folded))
-        return Word(surface, stem, stem, _latin_kind(surface, folded), stem)
+        return Word(
+            surface, stem, stem, _latin_kind(surface, folded), stem, (), bool(_NO_NOUN.search(folded))
+        )
     if surface[0].isdigit():
         number = folded.replace(",", "")
         return Word(surface, number, folded, NUMERAL, number)
@@ -80,8 +93,8 @@ def _piece(surface: str) -> Word:
 def _latin_kind(surface: str, folded: str) -> str:
     if len(folded) == 1:
         return POSSESSIVE if surface == "s" else LETTER
-    if folded == "of":
-        return OF
+    if folded in _GRAMMAR and surface not in _ACRONYMS:
+        return _GRAMMAR[folded]
     return LATIN_STOPWORD if folded in ENGLISH_STOPWORDS and surface not in _ACRONYMS else LATIN_WORD
 
 
@@ -95,9 +108,10 @@ def japanese_word(
     folded = fold(surface)
     if not any(map(str.isalnum, folded)):
         return Word(surface, "", "", _MARKS.get(folded, PUNCTUATION), "")
-    keys = [part.key for part in parts if part.key] or fold(normal_form).split() or [folded]
+    # Alone, a name such as ペール・ラシェーズ may be split at its dot, and must still be the same.
+    keys = [part.key for part in parts if part.key] or [_SEPARATORS.sub("", fold(normal_form)) or surface]
     key = "".join(keys)
-    folded = "".join(part.folded for part in parts) or "".join(folded.split())
+    folded = "".join(part.folded for part in parts) or _SEPARATORS.sub("", folded)
     return Word(surface, key, folded, _japanese_kind(folded, key, part_of_speech), " ".join(keys), parts)
 
 
@@ -111,6 +125,10 @@ def _japanese_kind(folded: str, key: str, part_of_speech: tuple[str, ...]) -> st
             return OTHER_CONTENT
         case ("名詞" | "記号", _, _) if len(folded) == 1 and "ぁ" <= folded <= "ヿ":
             return OTHER_CONTENT  # a stray kana: a list mark, or okurigana in the old style
+        case ("名詞", _, _) if _DATE.fullmatch(folded):  # the dictionary has many as names
+            return OTHER_CONTENT
+        case ("名詞", _, _) if key in _ERAS:
+            return ADVERBIAL_NOUN
         case ("名詞", "固有名詞", _):
             return PROPER_NOUN
         case ("名詞", "普通名詞", "副詞可能"):
@@ -120,7 +138,7 @@ def _japanese_kind(folded: str, key: str, part_of_speech: tuple[str, ...]) -> st
         case ("名詞", "普通名詞", _):
             return NOUN
         case ("接頭辞", _, _):
-            return PREFIX
+            return ORDINAL_PREFIX if key == "第" else PREFIX
         case ("接尾辞", "名詞的", "一般" | "サ変可能"):
             return SUFFIX
         case ("形状詞", "一般", _):

@@ -1,0 +1,39 @@
+"""The demo command: both jobs on the bundled samples."""
+
+import typer
+
+from cluster_label.cli import options
+from cluster_label.cli.documents import print_search
+from cluster_label.cli.restaurants import print_ranking
+from cluster_label.cli.terminal import open_engine
+
+app = typer.Typer()
+DOCUMENTS_INDEX, RESTAURANTS_INDEX = "cluster-label-demo-documents", "cluster-label-demo-restaurants"
+QUERIES = ("ウイルス", "クラブ")
+DEAR_PLACES_IN_KYOTO = ("kyoto-010", "kyoto-018", "kyoto-072")
+
+
+@app.command()
+def demo(url: options.Url = None) -> None:
+    """Show facets and ranking by example on small, fictional Japanese samples."""
+    from cluster_label import Documents, Restaurants, samples
+
+    engine = open_engine(url)
+    documents, restaurants = Documents(engine, DOCUMENTS_INDEX), Restaurants(engine, RESTAURANTS_INDEX)
+    articles = documents.index(samples.DOCUMENTS, replace=True)
+    places = restaurants.index(samples.RESTAURANTS, replace=True).count
+    typer.echo(
+        f"Indexed {articles} fictional articles and {places} fictional restaurants on {engine.describe()}."
+    )
+    for query in QUERIES:
+        _show_command(f"search {query} --index {DOCUMENTS_INDEX}")
+        print_search(documents.search(query), query, titles=2)
+    examples = " ".join(DEAR_PLACES_IN_KYOTO)
+    _show_command(f"restaurants rank --index {RESTAURANTS_INDEX} --like {examples} --to 札幌 --size 5")
+    print_ranking(restaurants.rank(DEAR_PLACES_IN_KYOTO, "札幌", size=5))
+    typer.echo("\nNext: `cluster-label demo --serve` opens these in a browser.")
+    typer.echo("`cluster-label index FILE --index NAME` takes your own documents.")
+
+
+def _show_command(arguments: str) -> None:
+    typer.secho(f"\n$ cluster-label {arguments}", fg="green")

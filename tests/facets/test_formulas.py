@@ -1,0 +1,43 @@
+"""The paper's formulas on an example small enough to work by hand."""
+
+from math import hypot, log
+
+import numpy as np
+import pytest
+
+from cluster_label.facets import formulas
+from cluster_label.facets.features import Features
+from cluster_label.facets.summaries import Summariser
+from cluster_label.text import Analyzer, mentions
+
+TEXTS = ["猫と猫と犬", "猫と魚", "山と犬"]
+ASSIGNMENT = np.array([0, 0, 1])
+IN_TWO, IN_ONE = log(4 / 2), log(4 / 1)
+
+
+@pytest.fixture(scope="module")
+def features():
+    summariser = Summariser(Analyzer(), [])
+    return Features([summariser.from_text("", text) for text in TEXTS])
+
+
+def column(features, word):
+    return features.keys.tolist().index(mentions.feature_key(word))
+
+
+def test_w_sums_weights_that_are_normalised_for_each_document(features):
+    w = formulas.w(features, formulas.tf_idf(features), ASSIGNMENT)
+    assert w[0, column(features, "猫")] == pytest.approx(2 / hypot(2, 1) + IN_TWO / hypot(IN_TWO, IN_ONE))
+    assert w[0, column(features, "犬")] == pytest.approx(1 / hypot(2, 1))
+    assert w[1, column(features, "山")] == pytest.approx(IN_ONE / hypot(IN_TWO, IN_ONE))
+    assert w[1, column(features, "猫")] == 0
+
+
+def test_ctf_cdf_idf(features):
+    weights = formulas.ctf_cdf_idf(features, ASSIGNMENT)
+    assert weights[0, column(features, "猫")] == pytest.approx(3 / 2 * log(1 + 2) * IN_TWO)
+
+
+def test_crw_is_the_ratio_times_w():
+    assert formulas.crw(formulas.cr(3, 4), 2.0) == 1.5
+    assert formulas.crw(formulas.cr(1, 2), 2.0, concordance_weight=2) == 0.5

@@ -1,0 +1,101 @@
+"""What a query finds."""
+
+import uuid
+
+import numpy as np
+import pytest
+
+from cluster_label import Documents, delete_index
+from cluster_label.errors import InputError
+from cluster_label.text import Analyzer, mentions, phrase_query
+
+BODIES = {
+    "kyoto": "京都の寺を巡った。",
+    "prefecture": "京都府で古い寺が見つかった。",
+    "tokyo": "東京都の寺を巡った。",
+    "attached": "大学の附属病院でＰＣを使う。",
+    "america": "アメリカ国内では鉄原子の研究が進んだ。",
+    "road": "国道1号については第3章で述べる。",
+    "english": "Search engines were ranking the Bank of England's pages.",
+    "mixed": "新しいsearch engineを試した🍣",
+    "apple": "りんごを食べた。",
+}
+
+
+@pytest.fixture(scope="module")
+def small(engine):
+    documents = Documents(engine, f"test-{uuid.uuid4().hex[:12]}")
+    extra = {"kyoto": {"year": 2020, "tags": ["旅", "寺"]}, "tokyo": {"year": "2021", "by": {"name": "猫"}}}
+    documents.index({"id": id, "body": body, **extra.get(id, {})} for id, body in BODIES.items())
+    yield documents
+    delete_index(engine, documents.name)
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ("京都", "kyoto prefecture"),
+        ("東京", "tokyo"),
+        ("寺", "kyoto prefecture tokyo"),
+        ("寺 -京都", "tokyo"),
+        ("寺 巡る", "kyoto tokyo"),
+        ('"京都の寺"', "kyoto"),
+        ("京都の寺", "kyoto prefecture"),
+        ("付属病院 pc", "attached"),
+        ("アメリカ国内", "america"),
+        ("鉄原子", "america"),
+        ("国道１号 第三章", "road"),
+        ("リンゴ", "apple"),
+        ("ENGINE", "english mixed"),
+        ('"search engine"', "english mixed"),
+        ('"engine search"', ""),
+        ("the ranked pages", "english"),
+        ('"bank of england"', "english"),
+        ("🍣", "mixed"),
+        ("猫", ""),
+    ],
+)
+def test_queries(small, found, query, ids):
+    assert found(small, query) == set(ids.split())
+
+
+@pytest.mark.parametrize(
+    ("filters", "ids"),
+    [
+        ({"year": "2020"}, "kyoto"),
+        ({"year": [2020, 2021]}, "kyoto tokyo"),
+        ([("tags", "旅"), ("year", 2021)], ""),
+        ({"by.name": "猫"}, "tokyo"),
+    ],
+)
+def test_filters(small, found, filters, ids):
+    assert found(small, "寺", filters=filters) == set(ids.split())
+
+
+def test_a_mistyped_filter_lists_the_fields(small):
+    with pytest.raises(InputError, match=r"'yaer'.*year"):
+        small.search("寺", filters={"yaer": 2020})
+
+
+@pytest.mark.parametrize(("text", "count"), [("寺", 3), ("国道1号", 1), ("第3章", 1), ("pc", 1)])
+def test_other_clients_can_search_the_text(small, text, count):
+    answer = small.engine.search(small.name, {"query": {"match_phrase": {"body": text}}})
+    assert answer["hits"]["total"]["value"] == count
+
+
+def test_every_possible_label_and_every_clause_finds_its_own_document(sample, articles):
+    analyzer = Analyzer()
+
+    for article in articles:
+        body = article["body"]
+        found = np.frombuffer(analyzer.analyse(body).mentions, np.uint64)
+        places = zip(mentions.starts(found), mentions.lengths(found), strict=True)
+        phrases = {body[start : start + length] for start, length in places}
+        phrases |= set(filter(None, body.replace("、", "。").split("。")))
+        each = {phrase: phrase_query(analyzer, phrase, ["body"]) for phrase in phrases}
+        request = {
+            "query": {"ids": {"values": [article["id"]]}},
+            "aggs": {"each": {"filters": {"filters": each}}},
+        }
+        buckets = sample.engine.search(sample.name, request)["aggregations"]["each"]["buckets"]
+        assert [phrase for phrase in phrases if buckets[phrase]["doc_count"] != 1] == []

@@ -1,0 +1,74 @@
+"""Texts that are in no index."""
+
+import random
+
+import pytest
+
+from cluster_label import FacetOptions, cluster_texts
+
+TOPICS = {
+    "天文台": ["望遠鏡", "彗星", "星雲", "日食", "惑星", "流星"],
+    "農場": ["小麦", "大豆", "肥料", "収穫", "水田", "苗"],
+    "病院": ["診察", "薬", "手術", "看護", "病棟", "注射"],
+}
+
+
+def generated(count):
+    chance = random.Random(0)
+    return [
+        f"{topic}の{'と'.join(chance.sample(TOPICS[topic], 4))}。" for topic in list(TOPICS) * (count // 3)
+    ]
+
+
+def test_ratios_and_totals_count_the_texts_that_hold_the_label(articles):
+    texts = [(a["title"], a["body"]) for a in articles if "ウイルス" in a["body"]]
+    cluster = next(
+        c for c in cluster_texts(texts, query_hint="ウイルス").clusters if c.label == "ランサムウェア"
+    )
+    holders = {place for place, text in enumerate(texts) if "ランサムウェア" in "".join(text)}
+    assert cluster.total == len(holders)
+    assert cluster.concordance == len(holders & set(cluster.positions)) / len(cluster.positions)
+
+
+def test_past_the_sample_every_text_joins_its_topic_in_any_order():
+    texts = generated(3_000)
+    for order in (texts, texts[::-1]):
+        clusters = cluster_texts(order).clusters
+        assert {c.label: (len(c.positions), c.total) for c in clusters} == dict.fromkeys(
+            TOPICS, (1_000, 1_000)
+        )
+        assert all(order[place].startswith(c.label) for c in clusters for place in c.positions)
+
+
+def test_english_labels_are_whole_phrases_in_any_case_and_number():
+    texts = [
+        "Welcome to our official site: Search Engines compared. Click here.",
+        "How a search engine ranks documents. Read more on the official site.",
+        "Open source search engines for small teams. Click here to read more.",
+        "The Bank of England raised interest rates. Click here.",
+        "Interest rate decisions of the Bank of England, official site.",
+        "Why the Bank of England watches inflation. Read more.",
+    ]
+    labels = {c.label.lower().rstrip("s"): c.positions for c in cluster_texts(texts).clusters}
+    assert labels == {"search engine": [0, 1, 2], "bank of england": [3, 4, 5]}
+
+
+@pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper"), FacetOptions(clusters=3)])
+@pytest.mark.parametrize("texts", [[], [""], ["", "。"], ["猫"], ["猫", "犬"], ["猫", ""], ["猫"] * 3])
+def test_next_to_nothing_gives_each_text_one_place(texts, options):
+    facets = cluster_texts(texts, options=options)
+    assert sum(len(c.positions) for c in facets.clusters) + len(facets.ungrouped) == len(texts)
+
+
+def test_limits_on_clusters_and_filters_on_words_and_labels():
+    texts = generated(30) + generated(3)[:1]
+    assert [c.label for c in cluster_texts(texts, options=FacetOptions(max_clusters=1)).clusters] == [
+        "天文台"
+    ]
+    assert [c.label for c in cluster_texts(texts, options=FacetOptions(min_size=11)).clusters] == ["天文台"]
+    for options in (
+        FacetOptions(ignore_word=TOPICS.__contains__),
+        FacetOptions(reject_label=TOPICS.__contains__),
+    ):
+        labels = [c.label for c in cluster_texts(texts, options=options).clusters]
+        assert labels and not set(labels) & set(TOPICS)
