@@ -16,12 +16,15 @@ DISLIKE_WEIGHT = 0.5
 OWN_EMPHASIS = {"text": 2.0, "categories": 1.5, "budget": 2.5}
 RELATIVE_EMPHASIS = {"text": 1.0, "categories": 0.3, "budget": 1.2}
 FREQ_EMPHASIS = 4.5
+USUAL_TEXT_VARIANCE = 0.14
+_MOST_TEXT_BOOST = 3
 
 
 @dataclass(frozen=True)
 class Spread:
     """The main axes of the covariance within areas, pooled over all of them, after `emphasis`."""
 
+    scale: Floats  # the emphasis of each dimension
     axes: Floats  # a row each
     variances: Floats
 
@@ -31,9 +34,10 @@ class Spread:
         for vectors in areas:
             centred = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
             scatter += centred.T @ centred
-        scale = emphasis(layout)
-        variances, axes = np.linalg.eigh(scatter * np.outer(scale, scale) / sum(map(len, areas)))
-        return cls(axes.T[-_AXES:], variances[-_AXES:].clip(0))
+        covariance = scatter / sum(map(len, areas))
+        scale = emphasis(layout, covariance.diagonal())
+        variances, axes = np.linalg.eigh(covariance * np.outer(scale, scale))
+        return cls(scale, axes.T[-_AXES:], variances[-_AXES:].clip(0))
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Examples:
     area_means: Floats  # for each row, the mean vector of its area
 
 
-def emphasis(layout: Layout) -> Floats:
+def emphasis(layout: Layout, variances: Floats) -> Floats:
     """How far the default method trusts each dimension before it has seen any example."""
     scale = np.array(
         [
@@ -50,6 +54,10 @@ def emphasis(layout: Layout) -> Floats:
             for aspect, point in zip(layout.aspect, layout.point, strict=True)
         ]
     )
+    # The larger the vocabulary, the less of the text survives reduction. The rest must speak for it.
+    is_text = (layout.point == "") & (layout.aspect == "text")
+    boost = np.sqrt(USUAL_TEXT_VARIANCE / (variances[is_text].sum() or 1))
+    scale[is_text] *= np.clip(boost, 1, _MOST_TEXT_BOOST)
     return np.where((layout.point == "FREQ") & (layout.aspect == "categories"), FREQ_EMPHASIS, scale)
 
 
@@ -66,11 +74,10 @@ def rap_lda(liked: Examples, disliked: Examples | None, layout: Layout, spread: 
     difference += is_term * liked.area_means.mean(axis=0) * PRIOR_EXAMPLES / (PRIOR_EXAMPLES + count)
     if disliked is not None and len(disliked.vectors):
         difference -= DISLIKE_WEIGHT * (disliked.vectors - disliked.area_means).mean(axis=0)
-    scale = emphasis(layout)
-    difference *= scale
+    difference *= spread.scale
     # (covariance + ridge)^-1, up to a factor, from the covariance's main axes.
     discount = spread.variances / (spread.variances + RIDGE / count)
-    weights: Floats = scale * (difference - (discount * (spread.axes @ difference)) @ spread.axes)
+    weights: Floats = spread.scale * (difference - (discount * (spread.axes @ difference)) @ spread.axes)
     return weights
 
 

@@ -28,6 +28,7 @@ class Model:
             "lambda": self.lambda_,
             "areas": [area.to_json() for area in self.areas.values()],
             "means": _pack(np.array([self.means[name] for name in self.areas])),
+            "scale": self.spread.scale.tolist(),
             "axes": _pack(self.spread.axes),
             "variances": self.spread.variances.tolist(),
         }
@@ -37,7 +38,7 @@ class Model:
         layout = Layout(**data["layout"] | {"points": tuple(data["layout"]["points"])})
         areas = {area["name"]: Area(**area) for area in data["areas"]}
         means = dict(zip(areas, _unpack(data["means"], layout), strict=True))
-        spread = Spread(_unpack(data["axes"], layout), np.array(data["variances"]))
+        spread = Spread(np.array(data["scale"]), _unpack(data["axes"], layout), np.array(data["variances"]))
         return cls(layout, data["lambda"], areas, means, spread)
 
 

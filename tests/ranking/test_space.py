@@ -7,6 +7,7 @@ import pytest
 
 from cluster_label.files import read_restaurants
 from cluster_label.ranking import learners
+from cluster_label.ranking.layout import Layout
 from cluster_label.ranking.model import Model
 from cluster_label.ranking.places import Place, analyse_places
 from cluster_label.ranking.space import build_space
@@ -98,10 +99,19 @@ def test_a_vocabulary_of_50000_words_fits():
     assert all(int(id) // 2 % 20 == 0 for id in top_ten(space, ["0000", "0040", "0080"], "y"))
 
 
+def test_text_that_reduction_has_shrunk_gets_its_weight_back():
+    layout = Layout(text=1, categories=1, points=())
+
+    def text_emphasis(variance):
+        return learners.emphasis(layout, np.full(layout.dimensions, variance))[1]
+
+    assert [text_emphasis(variance) for variance in (0.5, 0.14, 0.035, 1e-9)] == pytest.approx([2, 2, 4, 6])
+
+
 def test_the_default_is_the_ridge_discriminant(places):
     space = build_space(places)
     layout, liked = space.model.layout, examples(space, ["札幌-10", "札幌-33", "京都-05"])
-    scale = learners.emphasis(layout)
+    scale = space.model.spread.scale
     centred = np.vstack(
         [space.vectors[rows] - space.vectors[rows].mean(axis=0) for rows in space.rows.values()]
     )
