@@ -37,6 +37,8 @@ def labelled_groups(
         grouping = group_as_paper(ordered, options)
     else:
         grouping = group_by_default(ordered, options, statistics)
+    if not len(grouping.label_weights):
+        return []
 
     def ask(questions: list[Question]) -> list[list[Answer]]:
         return and_queries([Question([order[i] for i in members], labels) for members, labels in questions])
