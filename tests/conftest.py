@@ -24,6 +24,11 @@ sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 import engines
 
 ENGINE_KIND = os.environ.get("CLUSTER_LABEL_TEST_ENGINE") or "local"
+# Tests started in a shell's background would pass on its deafness to Ctrl-C.
+RUN_COMMAND = """
+import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
+from cluster_label.cli.main import main; main()
+"""
 
 
 def pytest_configure():
@@ -108,7 +113,7 @@ def run_cli():
 
     def run(*arguments, wait=True, **settings):
         process = subprocess.Popen(
-            [sys.executable, "-c", "from cluster_label.cli.main import main; main()", *map(str, arguments)],
+            [sys.executable, "-c", RUN_COMMAND, *map(str, arguments)],
             env=os.environ
             | {f"CLUSTER_LABEL_{name.upper()}": str(value) for name, value in settings.items()},
             stdin=subprocess.PIPE,

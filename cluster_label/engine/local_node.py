@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -161,9 +162,12 @@ class LocalNode:
         return engine.url
 
     def _last_error(self) -> str:
-        lines = [line for line in _read(self.log).splitlines() if line and not line[0].isspace()]
-        causes = [line for line in lines if "Exception" in line or "Error" in line]
-        return (causes or lines or ["it was killed, perhaps for lack of memory"])[-1][:200]
+        """The log's last line that is neither a warning nor part of a stack trace."""
+        lines = _read(self.log).splitlines()
+        causes = [
+            line for line in lines if line[:1].strip() and not re.search("WARN|For complete error", line)
+        ]
+        return (causes or ["it was killed, perhaps for lack of memory"])[-1][:200]
 
     def _recorded_process(self) -> psutil.Process | None:
         with contextlib.suppress(ValueError, OverflowError, psutil.Error):
