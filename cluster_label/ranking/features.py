@@ -63,12 +63,13 @@ def heaviest_terms(weights: sparse.csr_array, terms: Sequence[str], count: int) 
     return [ordered[start:stop][:count].tolist() for start, stop in pairwise(weights.indptr)]
 
 
-def without_typos(budgets: Floats) -> Floats:
+def without_typos(budgets: Floats, all_areas: Floats) -> Floats:
     """One area's budgets, with those made unknown that are ten times beyond all the usual ones."""
-    if np.isfinite(budgets).sum() < _FEWEST_TO_TELL_A_TYPO:
+    usual = budgets if np.isfinite(budgets).sum() >= _FEWEST_TO_TELL_A_TYPO else all_areas
+    if np.isnan(budgets).all() or np.isfinite(usual).sum() < _FEWEST_TO_TELL_A_TYPO:
         return budgets
     # Rounded inwards, so that even in a small area the typo itself has no say.
-    low, high = np.nanpercentile(budgets, 1, method="higher"), np.nanpercentile(budgets, 99, method="lower")
+    low, high = np.nanpercentile(usual, 1, method="higher"), np.nanpercentile(usual, 99, method="lower")
     return np.where((budgets > high * _TYPO_FACTOR) | (budgets < low / _TYPO_FACTOR), np.nan, budgets)
 
 

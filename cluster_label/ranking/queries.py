@@ -103,7 +103,17 @@ def text_filters(manifest: Manifest, text: str) -> list[Query]:
             f"{dictionary_version()}, so words could be missed. "
             f"Run `cluster-label reindex --index {manifest.name}`."
         )
-    return [phrase_query(shared_analyzer(), word, stored.RAW_TEXT_FIELDS) for word in text.split()]
+    return list(map(_word_filter, text.split()))
+
+
+def _word_filter(word: str) -> Query:
+    """個室の寿司 is a phrase, or else the words between its particles."""
+    analyzer = shared_analyzer()
+    whole, *parts = (
+        phrase_query(analyzer, phrase, stored.RAW_TEXT_FIELDS)
+        for phrase in (word, *analyzer.between_particles(word))
+    )
+    return {"bool": {"should": [whole, {"bool": {"filter": parts}}]}} if len(parts) > 1 else whole
 
 
 def distance_filter(near: str | Sequence[float] | None, radius: str | float | None) -> Query:

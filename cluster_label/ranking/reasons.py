@@ -12,7 +12,7 @@ from cluster_label.ranking.layout import Floats, Layout
 from cluster_label.ranking.stored import Restaurant, lookup_key
 
 PARTS = ("text", "categories", "budget", "speciality")
-_SMALLEST_SHARE = 0.05  # of all that speaks for a place
+_SMALLEST_SHARE = 0.1  # of all that speaks for a place
 _MOST_VALUES = 4
 _CHEAP, _DEAR = 0.25, 0.75
 _SIMILAR_BUDGET_RATIO = 1.3

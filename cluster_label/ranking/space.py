@@ -51,7 +51,7 @@ def _build(places: list[Place], lambda_: float, kinds: Collection[str]) -> Space
     text, keywords = _text(places)
     has_category, category_names = _categories(places)
     listed = np.array([place.budget or np.nan for place in places])
-    budgets = np.concatenate([features.without_typos(listed[area]) for area in rows.values()])
+    budgets = np.concatenate([features.without_typos(listed[area], listed) for area in rows.values()])
     clipped = np.concatenate([features.clipped(budgets[area]) for area in rows.values()])
     directions = features.budget_directions(clipped, rows.values()).astype(np.float32)
     everywhere = Instances(

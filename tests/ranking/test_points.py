@@ -44,7 +44,8 @@ def test_an_unknown_budget_is_neither_cheap_nor_dear():
 
 def test_only_an_absurd_budget_counts_as_a_typo():
     budgets = np.array([3, 500, 800, 1000, 3000, 25_000, 1_000_000], float)
-    assert np.isnan(features.without_typos(budgets)).tolist() == [True, *[False] * 5, True]
+    assert np.isnan(features.without_typos(budgets, budgets)).tolist() == [True, *[False] * 5, True]
+    assert np.isnan(features.without_typos(budgets[-2:], budgets)).tolist() == [False, True]
 
 
 def test_reduction_keeps_dot_products_of_low_rank():

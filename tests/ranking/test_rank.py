@@ -88,6 +88,7 @@ def test_examples_are_left_out_of_their_own_area(indexed):
         ({"category": "もんじゃ"}, range(2, 60, 6)),
         ({"category": ["もんじゃ", "ｶﾌｪ"], "max_budget": 2000}, [2, 3, 8]),
         ({"text": "穴子 まぐろ"}, [n for n in range(0, 60, 5) if n % 6 != 2]),
+        ({"text": "穴子の寿司"}, [n for n in range(0, 60, 5) if n % 6 != 2]),
         ({"near": "35.010,140", "radius": "250m"}, range(8, 13)),  # a thousandth of a degree is 111 m
         ({"near": (35, 140)}, range(9)),
         ({"among": ["東京-07", "京都-09"]}, [7]),
