@@ -92,6 +92,13 @@ class Choice:
     language: str | None
     attributes: Attributes
 
+    def __post_init__(self) -> None:
+        if self.language is not None and not _is_among(self.language, LANGUAGES | _OTHER_LANGUAGES):
+            raise InputError(
+                f"The language {self.language!r:.100} is not supported. Choose Japanese or English, "
+                "or leave it out: each word's script decides."
+            )
+
     def options(self, excluded_labels: Sequence[str]) -> FacetOptions:
         given = self.attributes
         min_size = given.minBaseClusterSize or given.preprocessing.documentAssigner.minClusterSize
@@ -105,13 +112,6 @@ class Choice:
             reject_label=matcher(given.dictionaries.labelFilters),
             ignore_word=matcher(given.dictionaries.wordFilters),
         )
-
-    def __post_init__(self) -> None:
-        if self.language is not None and not _is_among(self.language, LANGUAGES | _OTHER_LANGUAGES):
-            raise InputError(
-                f"The language {self.language!r:.100} is not supported. Choose Japanese or English, "
-                "or leave it out: each word's script decides."
-            )
 
     def finish(self, facets: Facets, ignored: Sequence[str] = ()) -> None:
         """Order the clusters as asked, and say in `info` what was not done as asked."""
