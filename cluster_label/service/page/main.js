@@ -1,0 +1,71 @@
+// Chooses the index, and shows the view for its kind.
+
+import { get, Resource } from "./common/api.js";
+import { fill, h } from "./common/dom.js";
+import { language, t } from "./common/language.js";
+import { masthead } from "./common/masthead.js";
+import { failure, loading, notice } from "./common/notices.js";
+import { navigate, onNavigation, param } from "./common/url.js";
+import { documentsView } from "./documents/view.js";
+import { restaurantsView } from "./restaurants/view.js";
+
+const main = document.querySelector("main");
+const drawMasthead = masthead(document.querySelector("header"));
+const listing = new Resource(draw);
+const unlisted = new Resource(draw);
+let view = null;
+
+function draw() {
+  listing.want("all", (signal) => get(["_indices"], {}, signal));
+  const indices = listing.data?.indices ?? [];
+  const name = param("index");
+  drawMasthead(indices, name);
+  document.title = [param("q"), name, "cluster-label"].filter(Boolean).join(" · ");
+
+  if (view?.name === name) return view.draw();
+  view = null;
+  if (listing.isLoading) return fill(main, loading());
+  if (!name) {
+    if (indices.length) return navigate({ index: indices[0].name }, { replace: true });
+    return fill(main, listing.error ? failure(listing) : noIndices());
+  }
+
+  let kind = indices.find((index) => index.name === name)?.kind;
+  if (!kind) {
+    unlisted.want(name, (signal) => kindOf(name, signal));
+    if (unlisted.isLoading) return fill(main, loading());
+    if (unlisted.error) return fill(main, failure(unlisted, t.chooseAnotherIndex));
+    kind = unlisted.data;
+  }
+  view = { name, ...(kind === "restaurants" ? restaurantsView(name) : documentsView(name, kind)) };
+  fill(main, view.element);
+  view.draw();
+}
+
+/** For an index that the caller may search but not list, or may see only after signing in. */
+async function kindOf(name, signal) {
+  const probes = { documents: ["_facets", { hits: 1 }], restaurants: ["_areas", {}] };
+  for (const [kind, [route, params]] of Object.entries(probes)) {
+    try {
+      await get([name, route], params, signal);
+      return kind;
+    } catch (error) {
+      if (![400, 409].includes(error.status)) throw error;
+    }
+  }
+  return "foreign";
+}
+
+function noIndices() {
+  const commands = "cluster-label demo\ncluster-label index FILE --index NAME";
+  return notice(
+    t.noIndices,
+    h("p", {}, t.noIndicesAdvice),
+    h("pre", {}, commands),
+    h("button", { class: "button", onclick: () => listing.retry() }, t.lookAgain),
+  );
+}
+
+document.documentElement.lang = language;
+onNavigation(draw);
+draw();
