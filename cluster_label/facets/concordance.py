@@ -1,7 +1,7 @@
 """AND queries on the engine: R(q, t) for every candidate label, in one request."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from cluster_label.facets.labels import Answer, Question
@@ -22,6 +22,7 @@ class EngineQueries:
         hits: Sequence[Mapping[str, Any]],
     ) -> None:
         self._target, self._hits = target, hits
+        self._phrases: dict[str, Query] = {}
         self._params = {
             key: value for key, value in params.items() if key != "search_type" or "min_score" in request
         }
@@ -42,22 +43,28 @@ class EngineQueries:
             }
 
     def __call__(self, questions: list[Question]) -> list[list[Answer]]:
-        phrases = {label: self._target.phrase(label) for _, labels in questions for label in labels}
-        aggregations: dict[str, Any] = {"totals": {"filters": {"filters": list(phrases.values())}}}
-        for number, (members, labels) in enumerate(questions):
-            found = {"found": {"filters": {"filters": [phrases[label] for label in labels]}}}
-            aggregations[str(number)] = {"filter": self._these(members), "aggs": found}
-        answer = self._aggregate(aggregations)
-        totals = dict(
-            zip(phrases, (bucket["doc_count"] for bucket in answer["totals"]["buckets"]), strict=True)
+        """Each label's bucket is R(q, t), and holds one for the part of the cluster that is in it."""
+        answer = self._aggregate(
+            {
+                str(number): {
+                    "filters": {"filters": [self.phrase(label) for label in labels]},
+                    "aggs": {"members": {"filter": self._these(members)}},
+                }
+                for number, (members, labels) in enumerate(questions)
+            }
         )
         return [
             [
-                Answer(bucket["doc_count"], totals[label])
-                for label, bucket in zip(labels, answer[str(number)]["found"]["buckets"], strict=True)
+                Answer(bucket["members"]["doc_count"], bucket["doc_count"])
+                for bucket in answer[str(number)]["buckets"]
             ]
-            for number, (_, labels) in enumerate(questions)
+            for number in range(len(questions))
         ]
+
+    def phrase(self, label: str) -> Query:
+        if label not in self._phrases:
+            self._phrases[label] = self._target.phrase(label)
+        return self._phrases[label]
 
     def aggregate_each(
         self, clusters: list[list[int]], aggregations: Mapping[str, Any]
@@ -76,9 +83,11 @@ class EngineQueries:
 
     def _these(self, places: Sequence[int]) -> Query:
         """`ids` alone would also match an equal id in another index."""
-        hits = sorted((self._hits[place]["_index"], self._hits[place]["_id"]) for place in places)
+        ids = defaultdict(list)
+        for place in places:
+            ids[self._hits[place]["_index"]].append(self._hits[place]["_id"])
         per_index = [
-            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": [id for _, id in found]}}]}}
-            for index, found in groupby(hits, lambda hit: hit[0])
+            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": values}}]}}
+            for index, values in ids.items()
         ]
         return per_index[0] if len(per_index) == 1 else {"bool": {"should": per_index}}

@@ -1,7 +1,8 @@
 """The hits' nouns and compounds, as a sparse table of hits by features."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from cluster_label.text.mentions import Integers, Mentions
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+_SPELLINGS_COMPARED = 5
 
 
 class Features:
@@ -82,16 +84,28 @@ class Features:
         return csc_array((per_entry, self.rows, pointers), shape=(self.hits, len(self.keys)))
 
     def spellings(self, wanted: Mask, assignment: Integers) -> dict[tuple[int, int], str]:
-        """The commonest spelling in a cluster of a feature, for each wanted cell of clusters by features."""
-        clusters = assignment[self.mention_rows]
-        chosen = np.flatnonzero(wanted[clusters, self.mention_columns] & (clusters >= 0))
-        found = self.mentions[chosen]
-        columns = [clusters[chosen], self.mention_columns[chosen], self.mention_rows[chosen]]
-        columns += [mentions.starts(found), mentions.lengths(found)]
-        seen = defaultdict(list)
-        for cluster, column, row, start, length in zip(*(c.tolist() for c in columns), strict=True):
-            seen[cluster, column].append(self.summaries[row].text[start : start + length])
-        return {cell: _commonest(texts) for cell, texts in seen.items()}
+        """How a few of a cluster's hits spell a feature, for each wanted cell of clusters by features."""
+        clusters = assignment[self.rows]
+        entries = np.flatnonzero(wanted[clusters, self.columns] & (clusters >= 0))
+        cells = clusters[entries] * len(self.keys) + self.columns[entries]
+        by_cell = np.argsort(cells, kind="stable")
+        entries, cells = entries[by_cell], cells[by_cell]
+        entries = entries[np.arange(len(cells)) - np.searchsorted(cells, cells) < _SPELLINGS_COMPARED]
+        found = self.mentions[self._entry_starts[entries]]
+        starts = mentions.starts(found)
+        places = zip(
+            self.rows[entries].tolist(),
+            starts.tolist(),
+            (starts + mentions.lengths(found)).tolist(),
+            strict=True,
+        )
+        texts = [self.summaries[row].text[start:end] for row, start, end in places]
+        firsts = np.flatnonzero(_changes(clusters[entries] * len(self.keys) + self.columns[entries]))
+        named = zip(clusters[entries[firsts]].tolist(), self.columns[entries[firsts]].tolist(), strict=True)
+        bounds = pairwise([*firsts.tolist(), len(texts)])
+        return {
+            cell: _commonest(texts[first:last]) for cell, (first, last) in zip(named, bounds, strict=True)
+        }
 
 
 def _commonest(texts: list[str]) -> str:

@@ -122,12 +122,11 @@ class Labeller:
 def _without_fragments(candidates: list[Candidate]) -> list[Candidate]:
     """Where 自動車重量 is in no more hits than 自動車重量税, the latter takes over its weight."""
     kept = {found.text: found for found in candidates}
-    for part in sorted(candidates, key=lambda found: len(found.text)):
-        for whole in kept.values():
-            if whole.text[:-1] == part.text and whole.concordance >= part.concordance:
-                best = max(kept.pop(part.text, part), whole)
-                kept[whole.text] = whole._replace(score=best.score, weight=best.weight)
-                break
+    for whole in candidates:
+        part = kept.get(whole.text[:-1])
+        if part and whole.concordance >= part.concordance and whole.text in kept:
+            best = max(kept.pop(part.text), whole)
+            kept[whole.text] = whole._replace(score=best.score, weight=best.weight)
     return list(kept.values())
 
 

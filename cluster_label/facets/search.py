@@ -71,7 +71,7 @@ def facets_of(
     ids = [hit["_id"] for hit in hits]
     clusters = [Cluster.of(group, ids) for group in groups]
     for cluster in clusters:
-        cluster.filter = target.phrase(cluster.label)
+        cluster.filter = queries.phrase(cluster.label)
     if cluster_aggs and clusters:
         results = queries.aggregate_each([cluster.positions for cluster in clusters], cluster_aggs)
         for cluster, result in zip(clusters, results, strict=True):

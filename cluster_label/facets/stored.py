@@ -1,6 +1,7 @@
 """What an index of documents stores besides them: how they were analysed, their fields, and statistics."""
 
 import base64
+import binascii
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -58,4 +59,4 @@ INDICES = ManifestCache(KIND, lambda manifest: (data := IndexData.of(manifest), 
 
 def stored_mentions(fields: Mapping[str, list[str]]) -> bytes:
     """Decode a hit's doc value. Some engines leave out base64's padding, and an empty value altogether."""
-    return base64.b64decode(fields.get(MENTIONS_FIELD, [""])[0] + "==")
+    return binascii.a2b_base64(fields.get(MENTIONS_FIELD, [""])[0] + "==")

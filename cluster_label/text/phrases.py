@@ -18,7 +18,9 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     found = analyzer.words(text.strip())
     kinds = "".join([word.kind for word in found])
     key, folded = normal_form(found), "".join([word.folded for word in found])
-    as_span = {"terms": {SPANS_FIELD: sorted({key, folded})}}
+    as_span: dict[str, Any] = (
+        {"term": {SPANS_FIELD: key}} if key == folded else {"terms": {SPANS_FIELD: [key, folded]}}
+    )
     unspaced = RUN.fullmatch(kinds) and UNSPACED.fullmatch(kinds)
     if unspaced and key and len(folded) <= MAX_SPAN and not words.HIRAGANA.search(text):
         return as_span

@@ -1,0 +1,216 @@
+"""Time facets through the Python API, HTTP and the command line, beside a plain search and Carrot2.
+
+Queries are nouns drawn at random from the documents. Each interface gets queries of its own and asks each
+once, after a warm-up on others, so no cache holds an answer.
+
+CARROT2 is a program called as `CARROT2 Lingo|STC ja DOCUMENTS RESULT-SETS`. For each line {"query", "ids"} it
+prints a line whose "ms" is Carrot2's time in a warm JVM.
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import harness
+import orjson
+from harness import COMMAND, PREFIX, Client, interleaved, report
+
+from cluster_label import Documents, delete_index
+from cluster_label.engine import Engine
+from cluster_label.text import Analyzer, phrase_query
+
+MEASURED, WARM_UP_SECONDS = 40, 30
+ANALYZER = Analyzer()
+
+
+def draw_queries(documents: Path, excluded: set[str]) -> list[str]:
+    """Nouns that at least 100 of the first 30,000 documents hold, in a seeded order."""
+    holders = Counter(
+        spelling
+        for document in islice(harness.read_lines(documents), 30_000)
+        for spelling in {word.surface for word in ANALYZER.words(document["body"]) if word.kind in "np"}
+    )
+    queries = sorted(
+        word for word, count in holders.items() if count >= 100 and len(word) > 1 and word not in excluded
+    )
+    return random.Random(0).sample(queries, len(queries))
+
+
+def plain_request(query: str, size: int = 100) -> dict:
+    """Finds the documents that `_facets` does, and ranks them by BM25."""
+    words = " ".join(word.terms for word in ANALYZER.words(query))
+    found = {
+        "filter": phrase_query(ANALYZER, query, ["title", "body"]),
+        "should": {"match": {"cluster_label.words": words}},
+    }
+    return {"query": {"bool": found}, "size": size}
+
+
+def carrot2_times(runner: Path, algorithm: str, documents: Path, sets: dict[str, list[str]]) -> list[float]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = harness.write_lines(
+            Path(folder) / "sets.jsonl", ({"query": q, "ids": ids} for q, ids in sets.items())
+        )
+        output = subprocess.run(
+            [runner, algorithm, "ja", documents, file], stdout=subprocess.PIPE, check=True
+        ).stdout
+    return [orjson.loads(line)["ms"] for line in output.splitlines()]
+
+
+def compare(title: str, calls: dict, queries: list[str], ids_of, options) -> None:
+    """The first call is the plain search, and the second is ours over HTTP: they get Carrot2's queries."""
+    plain, *others = calls
+    inputs = {name: queries[n * MEASURED : (n + 1) * MEASURED] for n, name in enumerate(others)}
+    warm_up, until = queries[len(others) * MEASURED :], time.monotonic() + WARM_UP_SECONDS
+    while time.monotonic() < until:
+        interleaved(calls, dict.fromkeys(calls, random.sample(warm_up, 10)))
+    # Ours goes first, so that it is the plain search that finds the documents in the processor's caches.
+    inputs[plain] = inputs[others[0]]
+    times = interleaved({name: calls[name] for name in (*others, plain)}, inputs)
+    if options.carrot2:
+        sets = {query: ids_of(query) for query in inputs[plain]}
+        for algorithm in ("Lingo", "STC"):
+            clustering = carrot2_times(options.carrot2, algorithm, options.documents, sets)
+            times[f"plain search + {algorithm}"] = [
+                a + b for a, b in zip(times[plain], clustering, strict=True)
+            ]
+    report(title, times, plain)
+
+
+def ids_in(answer: dict) -> list[str]:
+    return [hit["_id"] for hit in answer["hits"]["hits"]]
+
+
+def own_index(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
+    direct, ours = Client(engine.url), Client(url)
+    requests = {query: plain_request(query) for query in queries}
+    calls = {
+        "plain search": lambda query: direct(f"/{name}/_search", requests[query]),
+        "HTTP _facets": lambda query: ours(f"/{name}/_facets", q=query),
+        "HTTP _search_with_clusters": lambda query: ours(
+            f"/{name}/_search_with_clusters", {"search_request": requests[query], "query_hint": query}
+        ),
+        "Python API": Documents(engine, name).search,
+    }
+    compare(
+        "100 hits, our index", calls, queries, lambda query: ids_in(calls["HTTP _facets"](query)), options
+    )
+
+
+def foreign_index(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
+    """The warm-up searches one half of the documents and the timed searches the other."""
+    halves = [f"{PREFIX}-cjk-{half}" for half in (0, 1)]
+    with tempfile.TemporaryDirectory() as folder:
+        for half, index in enumerate(halves):
+            part = islice(harness.read_lines(options.documents), half, None, 2)
+            harness.bulk_load_text(engine, index, harness.write_lines(Path(folder) / "half.jsonl", part))
+    direct, ours = Client(engine.url), Client(url)
+
+    def request(query: str) -> dict:
+        return {
+            "query": {"multi_match": {"query": query, "type": "phrase", "fields": ["title", "body"]}},
+            "size": 100,
+        }
+
+    timed = list(
+        islice(
+            (q for q in queries if len(ids_in(direct(f"/{halves[1]}/_search", request(q)))) == 100), MEASURED
+        )
+    )
+    mapping = {"title": ["_source.title"], "content": ["_source.body"]}
+    calls = {
+        "plain search": lambda query: direct(f"/{halves[query in timed]}/_search", request(query)),
+        "HTTP _search_with_clusters": lambda query: ours(
+            f"/{halves[query in timed]}/_search_with_clusters",
+            {"search_request": request(query), "query_hint": query, "field_mapping": mapping},
+        ),
+    }
+    ordered = timed + [query for query in queries if query not in timed]
+    compare(
+        "100 hits, a cjk index", calls, ordered, lambda query: ids_in(calls["plain search"](query)), options
+    )
+    for index in halves:
+        harness.drop(engine, index)
+
+
+def many_hits(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
+    """Few nouns have 10,000 hits, so each search excludes a noun instead."""
+    ours = Client(url)
+    calls = {
+        f"{n:,} hits": lambda q, n=n: ours(f"/{name}/_facets", q=f"の -{q}", hits=n)
+        for n in (100, 1_000, 10_000)
+    }
+    interleaved(calls, dict.fromkeys(calls, queries[-3:]))
+    report("HTTP _facets", interleaved(calls, dict.fromkeys(calls, queries[:10])), "1,000 hits")
+
+
+def load(engine: Engine, name: str, running: harness.Service, queries: list[str]) -> None:
+    def client(seed: int, until: float) -> int:
+        ours, chance, done = Client(running.url), random.Random(seed), 0
+        while time.monotonic() < until:
+            ours(f"/{name}/_facets", q=chance.choice(queries))  # any error ends the benchmark
+            done += 1
+        return done
+
+    print("\nHTTP _facets under load")
+    for clients, seconds in ((1, 20), (16, 60)):
+        with ThreadPoolExecutor(clients) as pool:
+            counts = [pool.submit(client, seed, time.monotonic() + seconds) for seed in range(clients)]
+            memory = [time.sleep(seconds / 4) or round(harness.megabytes(running.process)) for _ in range(4)]
+        rate = sum(count.result() for count in counts) / seconds
+        print(f"  {clients:2} clients: {rate:.0f} a second; MB at each quarter: {memory}")
+
+
+def command_line(engine: Engine, name: str, queries: list[str]) -> None:
+    def run(*words: str) -> None:
+        subprocess.run(words, stdout=subprocess.DEVNULL, check=True)
+
+    for peer, ours, words in (
+        ("import typer", "--help", lambda _: ["--help"]),
+        (
+            "import elasticsearch, numpy, sudachipy",
+            "search",
+            lambda q: ["search", q, "--index", name, "--url", engine.url],
+        ),
+    ):
+        calls = {
+            peer: lambda _, peer=peer: run(sys.executable, "-c", peer),
+            ours: lambda q, words=words: run(*COMMAND, *words(q)),
+        }
+        report("a whole process", interleaved(calls, dict.fromkeys(calls, queries[:15])), peer)
+
+
+def main() -> None:
+    parts = ["own", "foreign", "many", "load", "commands"]
+    parser = harness.arguments(__doc__)
+    parser.add_argument("documents", type=Path, help="gzipped JSON Lines with id, title and body")
+    parser.add_argument("--carrot2", type=Path)
+    parser.add_argument("--index", help="an index that holds these documents already")
+    parser.add_argument("--tuned-on", type=Path, help="result sets whose queries to leave out")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    engine, name = harness.open_engine(), options.index or f"{PREFIX}-documents"
+    tuned = {line["query"] for line in harness.read_lines(options.tuned_on)} if options.tuned_on else set()
+    queries = draw_queries(options.documents, tuned)
+    if not options.index:
+        Documents(engine, name).index(options.documents, replace=True)
+    with harness.service(engine) as running:
+        for part, measure in (("own", own_index), ("foreign", foreign_index), ("many", many_hits)):
+            if part in options.only:
+                measure(engine, name, running.url, queries, options)
+        if "load" in options.only:
+            load(engine, name, running, queries)
+    if "commands" in options.only:
+        command_line(engine, name, queries)
+    if not options.index:
+        delete_index(engine, name)
+
+
+if __name__ == "__main__":
+    main()
