@@ -15,7 +15,11 @@ Examples = Annotated[list[str], Field(max_length=limits.MAX_EXAMPLES)] | str
 
 
 class RankByExample(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        json_schema_extra={"examples": [{"like": ["kyoto-010", "kyoto-018"], "to": "札幌"}]},
+    )
 
     like: Examples = Field(description="Ids or names of places that you like.")
     to: str = Field(description="The area to rank.")

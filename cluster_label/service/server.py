@@ -104,9 +104,10 @@ def _announce(settings: Settings, on_ready: Callable[[str], None]) -> None:
     while True:
         try:
             socket.create_connection((host, settings.port), timeout=1).close()
-            return on_ready(f"http://{f'[{host}]' if ':' in host else host}:{settings.port}")
+            break
         except (ConnectionRefusedError, TimeoutError):
             time.sleep(0.05)
+    on_ready(f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}")
 
 
 def _stop_with_parent() -> None:

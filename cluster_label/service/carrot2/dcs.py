@@ -25,17 +25,20 @@ _LARGE = 5 * BATCH_CHARACTERS
 
 
 class Texts(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        coerce_numbers_to_str=True,
+        json_schema_extra={
+            "examples": [
+                {"documents": [{"title": t} for t in ("猫の餌", "猫の病気", "株価の下落", "株価の予想")]}
+            ]
+        },
+    )
 
     documents: list[Document] = Field(
-        max_length=MAX_HITS,
-        description="Every field is clustered. One named `title` weighs more.",
-        examples=[
-            [{"title": "猫の餌"}, {"title": "猫の病気"}, {"title": "株価の下落"}, {"title": "株価の予想"}]
-        ],
+        max_length=MAX_HITS, description="Every field is clustered. One named `title` weighs more."
     )
     algorithm: Algorithm = None
-    language: str | None = Field(None, examples=["Japanese"])
+    language: str | None = None
     parameters: Attributes | None = None
     excluded_labels: list[str] = []
 
