@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.facets.options import MAX_QUERY_LENGTH, MAX_TERMS, check_range
-from cluster_label.text import Analyzer
+from cluster_label.text import Analyzer, unquoted_query
 
 Query = dict[str, Any]
 
@@ -46,11 +46,9 @@ def to_clauses(
     """The `must` and `must_not` of a bool query. `phrase` gives the query for one phrase."""
 
     def find(term: Term) -> Query:
-        parts = [] if term.quoted or term.excluded else analyzer.between_particles(term.text)
-        if parts in ([], [term.text]):
-            return phrase(term.text)
-        # Japanese has no spaces: 京都の寺 also means 京都 AND 寺.
-        return {"bool": {"should": [phrase(term.text), {"bool": {"must": [phrase(p) for p in parts]}}]}}
+        return (
+            phrase(term.text) if term.quoted or term.excluded else unquoted_query(analyzer, term.text, phrase)
+        )
 
     def is_noise(term: Term) -> bool:
         return not term.quoted and analyzer.is_stopword(term.text)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from cluster_label.engine import Manifest
@@ -12,7 +13,7 @@ from cluster_label.ranking import limits, stored
 from cluster_label.ranking.budgets import parse_budget
 from cluster_label.ranking.layout import Floats, unit
 from cluster_label.ranking.places import shared_analyzer
-from cluster_label.text import dictionary_version, fold, phrase_query
+from cluster_label.text import dictionary_version, fold, phrase_query, unquoted_query
 
 Query = dict[str, Any]
 
@@ -103,17 +104,9 @@ def text_filters(manifest: Manifest, text: str) -> list[Query]:
             f"{dictionary_version()}, so words could be missed. "
             f"Run `cluster-label reindex --index {manifest.name}`."
         )
-    return list(map(_word_filter, text.split()))
-
-
-def _word_filter(word: str) -> Query:
-    """個室の寿司 is a phrase, or else the words between its particles."""
     analyzer = shared_analyzer()
-    whole, *parts = (
-        phrase_query(analyzer, phrase, stored.RAW_TEXT_FIELDS)
-        for phrase in (word, *analyzer.between_particles(word))
-    )
-    return {"bool": {"should": [whole, {"bool": {"filter": parts}}]}} if len(parts) > 1 else whole
+    phrase = partial(phrase_query, analyzer, raw_fields=stored.RAW_TEXT_FIELDS)
+    return [unquoted_query(analyzer, word, phrase) for word in text.split()]
 
 
 def distance_filter(near: str | Sequence[float] | None, radius: str | float | None) -> Query:

@@ -1,7 +1,7 @@
 """The query that finds a phrase in analysed text. A label, a click on it and a user's words all use it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -39,3 +39,11 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
     begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
     return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
+
+
+def unquoted_query(analyzer: Analyzer, text: str, phrase: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
+    """Japanese has no spaces, so 京都の寺 without quotes also means 京都 AND 寺."""
+    parts = analyzer.between_particles(text)
+    if parts in ([], [text]):
+        return phrase(text)
+    return {"bool": {"should": [phrase(text), {"bool": {"must": [phrase(part) for part in parts]}}]}}
