@@ -1,5 +1,6 @@
 """The web page and the viewer of the OpenAPI description. Neither loads anything from another host."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -25,6 +26,8 @@ _START_VIEWER = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#viewer", valida
 
 def add_assets(app: FastAPI) -> None:
     """Call it after adding the routes, so that an index may be named `static` or `docs`."""
+    # Browsers refuse a module of another type, and the Windows registry may call .js plain text.
+    mimetypes.add_type("text/javascript", ".js")
     page_files = StaticFiles(directory=PAGE, check_dir=False)
 
     async def page(request: Request) -> Response:
