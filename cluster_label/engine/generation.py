@@ -199,10 +199,8 @@ class Generation:
             self._call("POST", "_forcemerge", params=merge)
         self._engine.check_complete(self._call("POST", "_refresh"))
         self._call("PUT", "_settings", body={"index.blocks.write": True, **self._layout.when_published()})
-        # This takes a cluster privilege, and an engine may have too few nodes; neither should stop us.
-        with contextlib.suppress(EngineError, UnavailableError):
-            wait = {"wait_for_no_initializing_shards": True, "wait_for_events": "languid", "timeout": "30m"}
-            self._engine.request("GET", "_cluster", "health", self.index, params=wait, timeout=SLOW_TIMEOUT)
+        with contextlib.suppress(EngineError):  # it takes a cluster privilege, which a writer may lack
+            self._layout.wait_for_replicas(self._engine, self.index)
 
     def _swap(self) -> str | None:
         """Move the alias, and return the generation that had it.

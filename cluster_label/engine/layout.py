@@ -1,12 +1,15 @@
 """How a generation is spread over a cluster, while it is built and once it is published."""
 
 import contextlib
+import time
 from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import MissingIndexError
 from cluster_label.errors import InputError
+
+ALLOCATION_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -51,3 +54,15 @@ class Layout:
         if self.replicas is None:
             return {"index.auto_expand_replicas": "0-1"}
         return {"index.number_of_replicas": self.replicas}
+
+    def wait_for_replicas(self, engine: Engine, index: str) -> None:
+        """Wait until there are as many copies as the nodes allow, or the engine has stopped making any."""
+        replicas = 1 if self.replicas is None else self.replicas
+        last_progress = time.monotonic()
+        while time.monotonic() - last_progress < ALLOCATION_SECONDS:
+            health = engine.request("GET", "_cluster", "health", index)
+            if health["active_shards"] >= self.shards * min(1 + replicas, health["number_of_data_nodes"]):
+                return
+            if health["initializing_shards"]:
+                last_progress = time.monotonic()
+            time.sleep(0.2)
