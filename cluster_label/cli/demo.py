@@ -1,10 +1,14 @@
 """The demo command: both jobs on the bundled samples."""
 
+from typing import Annotated
+from urllib.parse import urlencode
+
 import typer
 
 from cluster_label.cli import options
 from cluster_label.cli.documents import print_search
 from cluster_label.cli.restaurants import print_ranking
+from cluster_label.cli.serve import serve_in_browser
 from cluster_label.cli.terminal import open_engine
 
 app = typer.Typer()
@@ -14,7 +18,10 @@ DEAR_PLACES_IN_KYOTO = ("kyoto-010", "kyoto-018", "kyoto-072")
 
 
 @app.command()
-def demo(url: options.Url = None) -> None:
+def demo(
+    serve: Annotated[bool, typer.Option("--serve", help="Open the samples in a browser.")] = False,
+    url: options.Url = None,
+) -> None:
     """Show facets and ranking by example on small, fictional Japanese samples."""
     from cluster_label import Documents, Restaurants, samples
 
@@ -25,6 +32,10 @@ def demo(url: options.Url = None) -> None:
     typer.echo(
         f"Indexed {articles} fictional articles and {places} fictional restaurants on {engine.describe()}."
     )
+    if serve:
+        search = urlencode({"index": DOCUMENTS_INDEX, "q": QUERIES[0]})
+        serve_in_browser(engine, f"/?{search}", public=(DOCUMENTS_INDEX, RESTAURANTS_INDEX))
+        return
     for query in QUERIES:
         _show_command(f"search {query} --index {DOCUMENTS_INDEX}")
         print_search(documents.search(query), query, titles=2)

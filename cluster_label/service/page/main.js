@@ -25,6 +25,7 @@ function draw() {
   if (view?.name === name) return view.draw();
   view = null;
   if (listing.isLoading) return fill(main, loading());
+  if (listing.error?.status === 401) return fill(main, failure(listing));
   if (!name) {
     if (indices.length) return navigate({ index: indices[0].name }, { replace: true });
     return fill(main, listing.error ? failure(listing) : noIndices());

@@ -23,7 +23,10 @@ export function post(path, body, signal) {
 
 async function call(path, query, options, signal) {
   // Not location.href: fetch refuses an address that holds a user and password.
-  const url = new URL(`./${path.map(encodeURIComponent).join("/")}${query}`, location.origin + location.pathname);
+  const url = new URL(
+    `./${path.map(encodeURIComponent).join("/")}${query}`,
+    location.origin + location.pathname,
+  );
   const either = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
   const response = await fetch(url, { ...options, signal: either }).catch(() => null);
   const answer = await response?.json().catch(() => null);

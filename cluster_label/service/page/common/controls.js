@@ -2,10 +2,17 @@ import { h } from "./dom.js";
 
 /** `choices` are [value, text] pairs. `key` keeps the focus across redraws. */
 export function select(key, label, choices, value, onChoice) {
-  const options = choices.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
+  const options = choices.map(([choice, text]) =>
+    h("option", { value: choice, selected: choice === value }, text),
+  );
   const onchange = (event) => onChoice(event.target.value);
   const id = `select-${key}`;
-  return h("div", { class: "field" }, h("label", { for: id }, label), h("select", { id, "data-key": key, onchange }, options));
+  return h(
+    "div",
+    { class: "field" },
+    h("label", { for: id }, label),
+    h("select", { id, "data-key": key, onchange }, options),
+  );
 }
 
 export function toggle(key, label, checked, onToggle) {

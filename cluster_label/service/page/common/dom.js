@@ -35,6 +35,17 @@ export function fill(parent, ...children) {
   (heir ?? parent.closest("[tabindex]")).focus({ preventScroll: true });
 }
 
+/** Returns a function that runs `draw` only if one of the values differs from last time.
+ * A needless redraw would close an open menu, or fold up what the reader has unfolded. */
+export function whenChanged() {
+  let last = [];
+  return (values, draw) => {
+    if (values.every((value, at) => value === last[at])) return;
+    last = values;
+    draw();
+  };
+}
+
 /** Marks Japanese text as such, for its glyphs, its line breaks and screen readers. */
 export function langOf(text) {
   return JAPANESE.test(text.slice(0, 200)) ? "ja" : null;

@@ -20,7 +20,12 @@ export function exportButtons(name, table, json) {
     { class: "exports" },
     Object.entries(formats).map(([format, blob]) => {
       const onclick = () => download(`${stem}.${format.toLowerCase()}`, blob());
-      const attributes = { class: "quiet-button", "data-key": format, "aria-label": t.exportAs(format), onclick };
+      const attributes = {
+        class: "quiet-button",
+        "data-key": format,
+        "aria-label": t.exportAs(format),
+        onclick,
+      };
       return h("button", attributes, icon("download"), format);
     }),
   );

@@ -44,7 +44,11 @@ function themeButton() {
     root.dataset.theme = next === systemTheme() ? "" : next; // back to following the system
     storage()?.setItem(THEME_KEY, root.dataset.theme);
   }
-  return h("button", { class: "quiet-button", "aria-label": t.theme, title: t.theme, onclick }, icon("theme"));
+  return h(
+    "button",
+    { class: "quiet-button", "aria-label": t.theme, title: t.theme, onclick },
+    icon("theme"),
+  );
 }
 
 function storage() {

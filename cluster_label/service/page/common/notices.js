@@ -24,7 +24,12 @@ export function failure(resource, adviceIfWrong, ...actions) {
     h("h2", {}, title),
     advice && h("p", {}, advice),
     message && kind !== "signIn" && h("p", { class: "cause", lang: "en" }, message),
-    h("div", { class: "row" }, h("button", { class: "button", onclick: () => resource.retry() }, action), actions),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "button", onclick: () => resource.retry() }, action),
+      actions,
+    ),
   );
 }
 

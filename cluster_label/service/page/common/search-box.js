@@ -24,7 +24,8 @@ export function searchBox({ label, placeholder, maxLength, asYouType = false, on
   }
 
   function onkeydown(event) {
-    if (event.key === "Enter" && (event.isComposing || event.keyCode === IME_KEY_CODE)) event.preventDefault();
+    if (event.key === "Enter" && (event.isComposing || event.keyCode === IME_KEY_CODE))
+      event.preventDefault();
   }
 
   function onsubmit(event) {

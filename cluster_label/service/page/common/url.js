@@ -3,7 +3,8 @@
 import { h } from "./dom.js";
 
 export const param = (name) => new URLSearchParams(location.search).get(name) ?? "";
-export const params = (name) => [...new Set(new URLSearchParams(location.search).getAll(name))].filter(Boolean);
+export const params = (name) =>
+  [...new Set(new URLSearchParams(location.search).getAll(name))].filter(Boolean);
 
 /** A list repeats its name, and an empty value is left out. */
 export function withValues(search, values) {

@@ -16,7 +16,9 @@ export function chooseFacet(facet) {
 }
 
 export function chosenFacet(facets) {
-  return facets.find((facet) => (facet.isUngrouped ? param("ungrouped") : facet.label === param("facet"))) ?? null;
+  return (
+    facets.find((facet) => (facet.isUngrouped ? param("ungrouped") : facet.label === param("facet"))) ?? null
+  );
 }
 
 export function colourOf(facet) {
@@ -28,16 +30,23 @@ export function facetList({ facets, hits }, chosen, isExpanded, onExpand) {
   const showsRatios = Boolean(param("ratios"));
   const item = (facet) =>
     h("li", {}, facetButton(facet, chosen), showsRatios && !facet.isUngrouped && ratioLine(facet));
-  const isShown = (facet, place) => isExpanded || place < SHOWN_AT_FIRST || facet.isUngrouped || facet === chosen;
+  const isShown = (facet, place) =>
+    isExpanded || place < SHOWN_AT_FIRST || facet.isUngrouped || facet === chosen;
   const everything = { key: "all", label: t.allHits, ids: hits, isEverything: true };
   const moreLabel = isExpanded ? t.fewerFacets : t.moreFacets(labelled - SHOWN_AT_FIRST);
   return [
     h("h2", { class: "eyebrow", id: "facets-heading" }, t.facets),
-    h("ul", { class: "facet-list" }, h("li", {}, facetButton(everything, chosen)), facets.filter(isShown).map(item)),
+    h(
+      "ul",
+      { class: "facet-list" },
+      h("li", {}, facetButton(everything, chosen)),
+      facets.filter(isShown).map(item),
+    ),
     h(
       "div",
       { class: "facet-tools" },
-      labelled > SHOWN_AT_FIRST && textButton("more-facets", moreLabel, onExpand, { "aria-expanded": isExpanded }),
+      labelled > SHOWN_AT_FIRST &&
+        textButton("more-facets", moreLabel, onExpand, { "aria-expanded": isExpanded }),
       labelled > 0 && toggle("ratios", t.showRatios, showsRatios, (on) => navigate({ ratios: Number(on) })),
     ),
   ];
@@ -60,12 +69,18 @@ export function swatch(facet) {
 }
 
 function ratioLine({ concordance, runnersUp }) {
-  const others = runnersUp.map((other) => `${other.label} ${percent(other.concordance)}`);
+  const others = runnersUp.map((other) =>
+    h(
+      "span",
+      { class: "runner-up", lang: langOf(other.label) },
+      `${other.label} ${percent(other.concordance)}`,
+    ),
+  );
   return h(
     "p",
     { class: "ratio-line" },
     h("span", {}, meter(concordance), `${t.concordance} ${percent(concordance)}`),
-    others.length > 0 && h("span", {}, `${t.runnersUp}: ${others.join(t.comma)}`),
+    others.length > 0 && h("span", {}, t.runnersUp, others),
   );
 }
 
@@ -82,7 +97,12 @@ export function facetPanel(facet) {
     h("span", { class: "muted" }, percent(concordance)),
   ];
   const fact = (name, ...value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
-  const drillDown = stateLink(drillInto(facet.label), { class: "button" }, t.allMatches(facet.total), icon("arrow"));
+  const drillDown = stateLink(
+    drillInto(facet.label),
+    { class: "button" },
+    t.allMatches(facet.total),
+    icon("arrow"),
+  );
   return h(
     "div",
     { class: "facet-panel" },
@@ -93,6 +113,6 @@ export function facetPanel(facet) {
       fact(t.concordance, meter(facet.concordance), percent(facet.concordance)),
       facet.runnersUp.length > 0 && fact(t.runnersUp, facet.runnersUp.map(runnerUp)),
     ),
-    h("p", { class: "muted" }, t.concordanceMeans(facet.concordance)),
+    h("p", { class: "muted" }, t.concordanceMeans(facet.concordance, facet.total)),
   );
 }

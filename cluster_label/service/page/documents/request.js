@@ -26,7 +26,8 @@ export function currentRequest(textFields) {
 
 function chosenFields(names) {
   if (param("body_field")) return { title_field: param("title_field"), body_field: param("body_field") };
-  const body = names.find((name) => BODY_NAME.test(name)) ?? names.find((name) => !TITLE_NAME.test(name)) ?? names[0];
+  const body =
+    names.find((name) => BODY_NAME.test(name)) ?? names.find((name) => !TITLE_NAME.test(name)) ?? names[0];
   const title = param("title_field") || names.find((name) => name !== body && TITLE_NAME.test(name));
   return { title_field: title ?? "", body_field: body };
 }
@@ -36,10 +37,15 @@ export function requestControls(request, textFields) {
   const counts = [...new Set([...HIT_COUNTS, request.hits])].map((count) => [count, t.topHits(count)]);
   const fieldSelect = (name, label, ...others) => {
     const choices = [...others, ...textFields.map((field) => [field, field])];
-    return select(name, label, choices, request[name], (field) => change({ ...chosenFields(textFields), [name]: field }));
+    return select(name, label, choices, request[name], (field) =>
+      change({ ...chosenFields(textFields), [name]: field }),
+    );
   };
   return [
-    textFields && [fieldSelect("title_field", t.titleField, ["", t.none]), fieldSelect("body_field", t.bodyField)],
+    textFields && [
+      fieldSelect("title_field", t.titleField, ["", t.none]),
+      fieldSelect("body_field", t.bodyField),
+    ],
     select("method", t.method, Object.entries(t.methods), request.method, (method) => change({ method })),
     select("hits", t.hitsToGroup, counts, request.hits, (hits) => change({ hits })),
   ];
@@ -50,7 +56,11 @@ export function breadcrumbs({ q, within, filter }) {
   const steps = [q || t.allDocuments, ...within];
   const crumbs = steps.map((step, depth) => {
     if (depth === within.length) return h("li", { "aria-current": "page", lang: langOf(step) }, step);
-    return h("li", {}, stateLink({ ...NO_FACET, within: within.slice(0, depth) }, { lang: langOf(step) }, step));
+    return h(
+      "li",
+      {},
+      stateLink({ ...NO_FACET, within: within.slice(0, depth) }, { lang: langOf(step) }, step),
+    );
   });
   const filters = filter.map((text) => {
     const without = { ...NO_FACET, filter: filter.filter((other) => other !== text) };

@@ -16,7 +16,14 @@ export function toResults(answer, request) {
     const fields = shortFields(source, [...textFields, "url"]);
     return { id, rank: place + 1, title, body, url: source.url, fields, facet: facetOf.get(id) };
   });
-  return { answer, request, facets, hits, total: answer.hits.total.value, queryFinder: finder(answer.sought) };
+  return {
+    answer,
+    request,
+    facets,
+    hits,
+    total: answer.hits.total.value,
+    queryFinder: finder(answer.sought),
+  };
 }
 
 function toFacet(cluster, place) {

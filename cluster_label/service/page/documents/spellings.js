@@ -8,7 +8,7 @@ const OTHER_WIDTHS = otherWidths();
 
 export function spellings(phrase) {
   const folded = phrase.normalize("NFKC").toLowerCase().trim();
-  const parts = folded.match(/[a-z]+|[ァ-ヺー]+|(?<=[\p{sc=Han}ぁ-ん])い$|[^\s\-‐・]/gu) ?? [...folded];
+  const parts = folded.match(/[a-z]+|[0-9]+|[ァ-ヺー]+|[^\s\-‐・]/gu) ?? [...folded];
   const before = /^[a-z0-9]/.test(folded) ? `(?<!${LATIN})` : "";
   const after = /[a-z0-9]$/.test(folded) ? `(?!${LATIN})` : "";
   const patterns = parts.map((part, place) => {

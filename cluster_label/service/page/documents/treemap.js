@@ -8,6 +8,7 @@ import { squarify } from "./squarify.js";
 const FONT_SIZES = [22, 20, 18, 16, 15, 14, 13, 12, 11];
 const LINE_HEIGHT = 1.25;
 const PADDING = 11; // both sides together, with the gap between tiles
+const WIDEST_LINE = 0.88; // of the tile, for type that could still be smaller
 const COUNT_HEIGHT = 15;
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -20,8 +21,15 @@ export function treemap() {
     element.style.setProperty("--tiles", facets.length);
     const { clientWidth: width, clientHeight: height } = element;
     if (!width) return;
-    const boxes = squarify(facets.map((facet) => facet.ids.length), width, height);
-    fill(element, facets.map((facet, place) => tile(facet, boxes[place], chosen, facet === (chosen ?? facets[0]))));
+    const boxes = squarify(
+      facets.map((facet) => facet.ids.length),
+      width,
+      height,
+    );
+    fill(
+      element,
+      facets.map((facet, place) => tile(facet, boxes[place], chosen, facet === (chosen ?? facets[0]))),
+    );
   }
 
   function onkeydown(event) {
@@ -39,7 +47,9 @@ function tile(facet, box, chosen, isTabStop) {
   const { size, lines, hasCount } = fitted(facet.label, box.width - PADDING, box.height - PADDING);
   const name = t.facetWithCount(facet.label, facet.ids.length);
   const pixels = { left: box.x, top: box.y, width: box.width, height: box.height, "font-size": size };
-  const style = Object.fromEntries(Object.entries(pixels).map(([property, value]) => [property, `${value}px`]));
+  const style = Object.fromEntries(
+    Object.entries(pixels).map(([property, value]) => [property, `${value}px`]),
+  );
   return h(
     "button",
     {
@@ -52,7 +62,7 @@ function tile(facet, box, chosen, isTabStop) {
       "data-key": `tile-${facet.key}`,
       onclick: () => chooseFacet(facet === chosen ? null : facet),
     },
-    lines > 0 && h("span", { class: "tile-label", lang: langOf(facet.label) }, facet.label),
+    lines > 0 && h("span", { class: "tile-label", lang: langOf(facet.label) ?? "en" }, facet.label),
     hasCount && h("span", { class: "tile-count" }, facet.ids.length),
   );
 }
@@ -62,8 +72,15 @@ function fitted(label, width, height) {
   const largest = Math.max(13, Math.sqrt(width * height) / 7);
   const linesAt = (size) => Math.ceil(emWidth(label) / Math.max(0.1, Math.floor(width / size)));
   const spare = (size) => height - linesAt(size) * size * LINE_HEIGHT;
-  const fitting = FONT_SIZES.filter((size) => size <= largest && spare(size) >= COUNT_HEIGHT);
-  const size = fitting.find((size) => linesAt(size) === 1) ?? fitting[0] ?? FONT_SIZES.at(-1);
-  const lines = width < size * 2 ? 0 : Math.floor((height - (fitting.length ? COUNT_HEIGHT : 0)) / (size * LINE_HEIGHT));
+  const longestWord = langOf(label) ? 1 : Math.max(...label.split(" ").map(emWidth));
+  const fitting = FONT_SIZES.filter(
+    (size) => size <= largest && spare(size) >= COUNT_HEIGHT && longestWord * size <= width,
+  );
+  const size =
+    fitting.find((size) => size >= 12 && emWidth(label) * size <= width * WIDEST_LINE) ??
+    fitting[0] ??
+    FONT_SIZES.at(-1);
+  const lines =
+    width < size * 2 ? 0 : Math.floor((height - (fitting.length ? COUNT_HEIGHT : 0)) / (size * LINE_HEIGHT));
   return { size, lines, hasCount: fitting.length > 0 && width >= size };
 }

@@ -1,7 +1,7 @@
 // Faceted search in one index.
 
 import { get, Resource } from "../common/api.js";
-import { fill, h, langOf } from "../common/dom.js";
+import { fill, h, langOf, whenChanged } from "../common/dom.js";
 import { exportButtons } from "../common/export.js";
 import { t } from "../common/language.js";
 import { failure, loading, notice, statusLine } from "../common/notices.js";
@@ -20,7 +20,14 @@ export function documentsView(index, kind) {
   const search = new Resource(draw);
   let expandedFor = null; // the results whose facets are all shown
 
-  const box = searchBox({ label: t.searchDocuments, placeholder: t.searchPlaceholder, maxLength: 1000, onSearch });
+  const [ifControlsChanged, ifHitsChanged] = [whenChanged(), whenChanged()];
+
+  const box = searchBox({
+    label: t.searchDocuments,
+    placeholder: t.searchPlaceholder,
+    maxLength: 1000,
+    onSearch,
+  });
   const status = statusLine();
   const map = treemap();
   const controls = h("div", { class: "row request-controls" });
@@ -50,11 +57,14 @@ export function documentsView(index, kind) {
     if (fields.isLoading) return showMessage(loading());
     if (fields.error) return showMessage(failure(fields, t.chooseAnotherIndex));
     const textFields = fields.data?.fields;
-    if (textFields?.length === 0) return showMessage(notice(t.noTextFields, h("p", {}, t.chooseAnotherIndex)));
+    if (textFields?.length === 0)
+      return showMessage(notice(t.noTextFields, h("p", {}, t.chooseAnotherIndex)));
 
     const request = currentRequest(textFields);
-    search.want(request, async (signal) => toResults(await get([index, "_facets"], request, signal), request));
-    fill(controls, requestControls(request, textFields));
+    search.want(request, async (signal) =>
+      toResults(await get([index, "_facets"], request, signal), request),
+    );
+    ifControlsChanged([JSON.stringify(request)], () => fill(controls, requestControls(request, textFields)));
     fill(trail, breadcrumbs(request));
     results.setAttribute("aria-busy", search.isLoading);
 
@@ -69,7 +79,8 @@ export function documentsView(index, kind) {
   function showMessage(content, spoken = "") {
     fill(message, content);
     fill(exports);
-    for (const part of [facets, hits]) fill(part);
+    fill(facets);
+    ifHitsChanged([null], () => fill(hits));
     results.hidden = true;
     status.element.classList.add("unseen");
     status.say(spoken);
@@ -78,7 +89,6 @@ export function documentsView(index, kind) {
   function showResults(data) {
     const chosen = chosenFacet(data.facets);
     const labelled = data.facets.filter((facet) => !facet.isUngrouped).length;
-    const shown = data.hits.filter((hit) => !chosen || hit.facet === chosen);
     const { warning } = data.answer.info;
     function onExpand() {
       expandedFor = expandedFor === data ? null : data;
@@ -88,13 +98,23 @@ export function documentsView(index, kind) {
     status.element.classList.remove("unseen");
     status.say(t.summary(data.total, data.hits.length, labelled));
     fill(message, warning && h("p", { class: "warning", lang: "en" }, warning));
-    fill(exports, exportButtons(`${index}-${data.request.q}`, () => toTable(data), data.answer));
+    fill(
+      exports,
+      exportButtons(`${index}-${data.request.q}`, () => toTable(data), data.answer),
+    );
     fill(facets, facetList(data, chosen, expandedFor === data, onExpand));
-    fill(hits, chosen ? facetPanel(chosen) : h("h2", { class: "unseen" }, t.hits), hitList(shown, data.queryFinder));
     map.element.hidden = !labelled;
     map.draw({ facets: data.facets, chosen });
-    // After a choice in the list, which stays in view, the first hits may lie above the window.
-    if (hits.getBoundingClientRect().top < 0 && facets.contains(document.activeElement)) hits.scrollIntoView();
+    ifHitsChanged([data, chosen], () => showHits(data, chosen));
+  }
+
+  function showHits(data, chosen) {
+    const shown = data.hits.filter((hit) => !chosen || hit.facet === chosen);
+    const heading = chosen ? facetPanel(chosen) : h("h2", { class: "unseen" }, t.hits);
+    const isNewChoice = [facets, map.element].some((part) => part.contains(document.activeElement));
+    fill(hits, heading, hitList(shown, data.queryFinder));
+    // The first hits may lie above the window after scrolling, or below it on a phone.
+    if (isNewChoice) heading.scrollIntoView({ block: "nearest" });
   }
 
   results.hidden = true;
@@ -115,7 +135,11 @@ function welcome(facets) {
     t.welcome,
     h("p", {}, t.welcomeAdvice),
     suggestions.length > 0 && h("div", { class: "row" }, t.tryThese, suggestions),
-    h("dl", { class: "syntax" }, t.syntax.map(([example, meaning]) => [h("dt", {}, example), h("dd", {}, meaning)])),
+    h(
+      "dl",
+      { class: "syntax" },
+      t.syntax.map(([example, meaning]) => [h("dt", {}, example), h("dd", {}, meaning)]),
+    ),
   );
 }
 

@@ -9,6 +9,7 @@ export default {
   search: "Search",
   loading: "Loading…",
   comma: ", ",
+  to: " to ",
   none: "(none)",
   tryAgain: "Try again",
   lookAgain: "Look again",
@@ -16,28 +17,39 @@ export default {
   showMore: (count) => `Show ${count} more`,
   exportAs: (format) => `Export as ${format}`,
   noIndices: "There is nothing to search yet",
-  noIndicesAdvice: "Load the samples or your own file with one of these commands, or ask for access to an index.",
+  noIndicesAdvice:
+    "Load the samples or your own file with one of these commands, or ask for access to an index.",
   emptyIndex: "This index is empty",
   chooseAnotherIndex: "Choose another index at the top of the page.",
   changeSearch: "Change the search, or choose another index.",
   failures: {
-    unreachable: { title: "The service does not answer", advice: "Check your connection, and that the service is running." },
+    unreachable: {
+      title: "The service does not answer",
+      advice: "Check your connection, and that the service is running.",
+    },
     signIn: {
       title: "Please sign in",
       advice: "Your browser will ask for your user name and password on the search cluster.",
       action: "Sign in",
     },
-    forbidden: { title: "You do not have access", advice: "Choose another index, or ask your administrator for access." },
+    forbidden: {
+      title: "You do not have access",
+      advice: "Choose another index, or ask your administrator for access.",
+    },
     missing: { title: "That was not found" },
     refused: { title: "That request cannot be used" },
     unavailable: { title: "The search engine is not available", advice: "Wait a moment, then try again." },
-    fault: { title: "Something went wrong", advice: "Try again. If it keeps happening, tell your administrator." },
+    fault: {
+      title: "Something went wrong",
+      advice: "Try again. If it keeps happening, tell your administrator.",
+    },
   },
 
   searchDocuments: "Search the documents",
   searchPlaceholder: "Search, in Japanese or English",
   welcome: "Search, and see the results by topic",
-  welcomeAdvice: "Type a word above. The hits are grouped into facets, each with a label that you can search within.",
+  welcomeAdvice:
+    "Type a word above. The hits are grouped into facets, each with a label that you can search within.",
   tryThese: "Try:",
   syntax: [
     ["kyoto temple", "Both words"],
@@ -72,7 +84,8 @@ export default {
   allMatches: (total) => (total === 1 ? "The 1 match" : `All ${number(total)} matches`),
   showRatios: "Show concordance ratios",
   concordance: "Concordance ratio",
-  concordanceMeans: (ratio) => `A search for your words and this label finds ${percent(ratio)} of the hits in this facet.`,
+  concordanceMeans: (ratio, total) =>
+    `A search for your words and this label finds ${percent(ratio)} of this facet, and ${counted(total, "document")} in the whole index.`,
   runnersUp: "Runners-up",
   fullText: "Show full text",
   lessText: "Show less",
@@ -86,30 +99,37 @@ export default {
   findPlaceholder: "Name, cuisine or keyword",
   placeCount: (count) => counted(count, "place"),
   morePlaces: "Show more places",
+  skipPlaces: "Skip the list",
   noPlaces: "No place matches. Try another word or area.",
   opinions: { like: "Like", unlike: "Dislike" },
   yourExamples: "Your examples",
   clearExamples: "Clear examples",
   noExamples: "Start with a place you like",
-  noExamplesAdvice: "Tick the heart of a place or two in the list. The ranking appears here, and follows every change.",
+  noExamplesAdvice:
+    "Tick the heart of a place or two in the list. The ranking appears here, and follows every change.",
   nothingToRank: "This area has no other places",
   changeExamples: "Choose another area, or change your examples.",
-  rankingSummary: (area, shown, total) => `The best ${number(shown)} of ${counted(total, "place")} in ${area}`,
+  rankingSummary: (area, shown, total) =>
+    `The best ${number(shown)} of ${counted(total, "place")} in ${area}`,
   comparePlain: "Compare with plain similarity",
   rankings: { ours: "Relative to each area", plain: "Plain similarity" },
-  rankingMeans: { ours: "The same standing there as your examples have at home", plain: "The nearest in words, categories and price" },
+  rankingMeans: {
+    ours: "The same standing there as your examples have at home",
+    plain: "The nearest in words, categories and price",
+  },
   onlyHere: "Only in this list",
   budget: "Budget",
   dearerThan: (share) => `Dearer than ${percent(share)} here`,
   why: "Reasons",
   budgetTitle: "Budgets, relative to each area",
   budgetAxis: "Budget (log)",
-  budgetMeans: "The bars count each area’s places by budget. The lines join budgets that mean the same in both.",
+  budgetMeans:
+    "The bars count each area’s places by budget. The lines join budgets that mean the same in both.",
   points: { cheapest: "Cheapest", typical: "Typical", dearest: "Dearest" },
   legend: { like: "Liked", unlike: "Disliked", ours: "Results", plain: "Plain similarity" },
   subjects: { like: "Your likes", ours: "The results", plain: "The plain results" },
-  budgetSentence: (subject, amount, share, area) =>
-    `${subject} centre on ${number(amount)}, dearer than ${percent(share)} of ${area}. `,
+  budgetSentence: (subject, range, share, area) =>
+    `${subject} cost ${range}: on average, dearer than ${percent(share)} of the places in ${area}.`,
   likeExamples: (reason) => `${reason}, like your examples`,
   reasons: {
     dearest: "Among the dearest here",

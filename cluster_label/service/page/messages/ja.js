@@ -7,6 +7,7 @@ export default {
   search: "検索",
   loading: "読み込み中…",
   comma: "、",
+  to: "〜",
   none: "（なし）",
   tryAgain: "再試行",
   lookAgain: "もう一度確認",
@@ -14,18 +15,25 @@ export default {
   showMore: (count) => `さらに${count}件を表示`,
   exportAs: (format) => `${format}で書き出す`,
   noIndices: "検索できるデータがまだありません",
-  noIndicesAdvice: "次のコマンドでサンプルかお手元のファイルを登録するか、管理者に閲覧権限を依頼してください。",
+  noIndicesAdvice:
+    "次のコマンドでサンプルかお手元のファイルを登録するか、管理者に閲覧権限を依頼してください。",
   emptyIndex: "このインデックスは空です",
   chooseAnotherIndex: "ページ上部で別のインデックスを選んでください。",
   changeSearch: "検索条件を変えるか、別のインデックスを選んでください。",
   failures: {
-    unreachable: { title: "サービスに接続できません", advice: "ネットワークと、サービスが起動していることを確認してください。" },
+    unreachable: {
+      title: "サービスに接続できません",
+      advice: "ネットワークと、サービスが起動していることを確認してください。",
+    },
     signIn: {
       title: "ログインしてください",
       advice: "ブラウザーの入力画面で、検索クラスターのユーザー名とパスワードを入力してください。",
       action: "ログイン",
     },
-    forbidden: { title: "閲覧する権限がありません", advice: "別のインデックスを選ぶか、管理者に権限を依頼してください。" },
+    forbidden: {
+      title: "閲覧する権限がありません",
+      advice: "別のインデックスを選ぶか、管理者に権限を依頼してください。",
+    },
     missing: { title: "見つかりませんでした" },
     refused: { title: "この条件では実行できません" },
     unavailable: { title: "検索エンジンを利用できません", advice: "しばらく待ってから再試行してください。" },
@@ -35,7 +43,8 @@ export default {
   searchDocuments: "文書を検索",
   searchPlaceholder: "キーワードを入力",
   welcome: "検索結果を話題ごとに見渡せます",
-  welcomeAdvice: "上の欄にキーワードを入力してください。結果はラベル付きのファセットに分かれ、そのまま絞り込めます。",
+  welcomeAdvice:
+    "上の欄にキーワードを入力してください。結果はラベル付きのファセットに分かれ、そのまま絞り込めます。",
   tryThese: "例：",
   syntax: [
     ["京都 寺", "両方の語を含む"],
@@ -70,7 +79,8 @@ export default {
   allMatches: (total) => `該当する全${number(total)}件`,
   showRatios: "一致率を表示",
   concordance: "一致率",
-  concordanceMeans: (ratio) => `キーワードとこのラベルでAND検索すると、このファセットの${percent(ratio)}が見つかります。`,
+  concordanceMeans: (ratio, total) =>
+    `キーワードとこのラベルでAND検索すると、このファセットの${percent(ratio)}、インデックス全体では${number(total)}件が見つかります。`,
   runnersUp: "次点",
   fullText: "全文を表示",
   lessText: "折りたたむ",
@@ -84,6 +94,7 @@ export default {
   findPlaceholder: "店名、ジャンル、キーワード",
   placeCount: (count) => `${number(count)}店`,
   morePlaces: "さらに表示",
+  skipPlaces: "一覧を飛ばす",
   noPlaces: "該当する店がありません。別の言葉やエリアをお試しください。",
   opinions: { like: "好き", unlike: "苦手" },
   yourExamples: "選んだ店",
@@ -95,19 +106,22 @@ export default {
   rankingSummary: (area, shown, total) => `${area}の${number(total)}店から上位${number(shown)}店`,
   comparePlain: "単純な類似度と比べる",
   rankings: { ours: "エリア内での位置づけ", plain: "単純な類似度" },
-  rankingMeans: { ours: "選んだ店と、その土地での立ち位置が近い店", plain: "言葉・カテゴリ・金額がそのまま近い店" },
+  rankingMeans: {
+    ours: "選んだ店と、その土地での立ち位置が近い店",
+    plain: "言葉・カテゴリ・金額がそのまま近い店",
+  },
   onlyHere: "こちらだけ",
   budget: "予算",
-  dearerThan: (share) => `エリアの${percent(share)}より高い`,
+  dearerThan: (share) => `安いほうから${percent(share)}`,
   why: "理由",
   budgetTitle: "エリアごとの予算の相場",
   budgetAxis: "予算（対数）",
   budgetMeans: "棒は予算ごとの店の数です。線は、それぞれのエリアで同じ位置づけになる予算を結んでいます。",
   points: { cheapest: "最安", typical: "標準", dearest: "最高" },
   legend: { like: "好き", unlike: "苦手", ours: "おすすめ", plain: "単純な類似度" },
-  subjects: { like: "好きな店", ours: "おすすめ", plain: "単純な類似度で" },
-  budgetSentence: (subject, amount, share, area) =>
-    `${subject}は${number(amount)}前後で、${area}の${percent(share)}の店より高め。`,
+  subjects: { like: "好きな店", ours: "おすすめ", plain: "単純な類似度で選んだ店" },
+  budgetSentence: (subject, range, share, area) =>
+    `${subject}の予算は${range}。平均すると${area}の安いほうから${percent(share)}の位置です。`,
   likeExamples: (reason) => `選んだ店と同じく、${reason}`,
   reasons: {
     dearest: "エリア内で高価格帯",

@@ -31,17 +31,24 @@ export function budgetChart(rows, width) {
     if (place) y += LINK_HEIGHT;
     if (left === MARGIN) y += TITLE_HEIGHT;
     if (place) shapes.push(links(rows[place - 1].area, area, x, linkStart, y));
-    shapes.push(left === MARGIN ? titleAbove(area, role, y - 8) : titleBeside(area, role, y + LABELS_HEIGHT + 22));
+    shapes.push(
+      left === MARGIN ? titleAbove(area, role, y - 8) : titleBeside(area, role, y + LABELS_HEIGHT + 22),
+    );
     const top = y;
     const base = y + LABELS_HEIGHT + BARS_HEIGHT;
-    y = base + 4;
+    y = base + 2;
     const dots = lanes.map((lane) => {
       const placed = stacked(lane, x, range);
-      const start = y;
+      const start = placed.length ? (y += 3) : y;
       y += DOT * Math.max(0, ...placed.map(({ level }) => level + 1));
       return placed.map((dot) => marker(dot, start + DOT * (dot.level + 0.5)));
     });
-    shapes.push(bars(area, x, base), line("baseline", left, base, range[1], base), points(area, x, top, y, range), dots);
+    shapes.push(
+      bars(area, x, base),
+      line("baseline", left, base, range[1], base),
+      points(area, x, top, y, range),
+      dots,
+    );
   });
   shapes.push(axis(low, high, x, y + 8, range));
   const height = y + 30;
@@ -63,7 +70,12 @@ function titleBeside(area, role, y) {
 }
 
 function titleAbove(area, role, y) {
-  return svg("text", { class: "halo", y }, svg("tspan", { class: "area" }, area.name), svg("tspan", { dx: 8 }, role));
+  return svg(
+    "text",
+    { class: "halo", y },
+    svg("tspan", { class: "area" }, area.name),
+    svg("tspan", { dx: 8 }, role),
+  );
 }
 
 function bars({ histogram }, x, base) {
@@ -72,8 +84,18 @@ function bars({ histogram }, x, base) {
     .filter((bin) => bin.count)
     .map(({ from, to, count }) => {
       const height = Math.max(2, (BARS_HEIGHT * count) / tallest);
-      const box = { x: x(from) + 1, y: base - height, width: Math.max(1, x(to) - x(from) - 2), height, rx: 2 };
-      return svg("rect", { class: "bar", ...box }, svg("title", {}, `${number(from)}–${number(to)}: ${t.placeCount(count)}`));
+      const box = {
+        x: x(from) + 1,
+        y: base - height,
+        width: Math.max(1, x(to) - x(from) - 2),
+        height,
+        rx: 2,
+      };
+      return svg(
+        "rect",
+        { class: "bar", ...box },
+        svg("title", {}, `${number(from)}–${number(to)}: ${t.placeCount(count)}`),
+      );
     });
 }
 
@@ -83,9 +105,16 @@ function points(area, x, top, bottom, [left, right]) {
   // Labels keep their distance from each other and from the edges, even where the points do not.
   const [first, last] = [left + LABEL_WIDTH / 2 - MARGIN, right - LABEL_WIDTH / 2 + MARGIN];
   const middle = within(places[1], first + LABEL_WIDTH, last - LABEL_WIDTH);
-  const labels = [within(places[0], first, middle - LABEL_WIDTH), middle, within(places[2], middle + LABEL_WIDTH, last)];
+  const labels = [
+    within(places[0], first, middle - LABEL_WIDTH),
+    middle,
+    within(places[2], middle + LABEL_WIDTH, last),
+  ];
   return amounts(area).map((amount, at) => [
-    svg("path", { class: "point", d: `M${labels[at]} ${top + 29}L${places[at]} ${top + LABELS_HEIGHT}V${bottom}` }),
+    svg("path", {
+      class: "point",
+      d: `M${labels[at]} ${top + 29}L${places[at]} ${top + LABELS_HEIGHT}V${bottom}`,
+    }),
     svg("text", { class: "centred", x: labels[at], y: top + 11 }, t.points[POINTS[at]]),
     svg("text", { class: "centred amount", x: labels[at], y: top + 25 }, number(amount)),
   ]);
@@ -95,7 +124,10 @@ function links(upper, lower, x, top, bottom) {
   const middle = (top + bottom) / 2;
   return amounts(upper).map((amount, at) => {
     const [from, to] = [x(amount), x(amounts(lower)[at])];
-    return svg("path", { class: "link", d: `M${from} ${top}C${from} ${middle} ${to} ${middle} ${to} ${bottom - 2}` });
+    return svg("path", {
+      class: "link",
+      d: `M${from} ${top}C${from} ${middle} ${to} ${middle} ${to} ${bottom - 2}`,
+    });
   });
 }
 
@@ -106,9 +138,13 @@ function stacked(lane, x, [left, right]) {
     const wanted = Math.min(Math.max(x(dot.place.budget), left), right);
     const spots = Array.from({ length: 40 * DEEPEST_STACK }, (_, attempt) => {
       const step = Math.floor(attempt / DEEPEST_STACK);
-      return { level: attempt % DEEPEST_STACK, x: wanted + (Math.ceil(step / 2) * (step % 2 ? DOT : -DOT)) / 2 };
+      return {
+        level: attempt % DEEPEST_STACK,
+        x: wanted + (Math.ceil(step / 2) * (step % 2 ? DOT : -DOT)) / 2,
+      };
     });
-    const isFree = (spot) => placed.every((other) => other.level !== spot.level || Math.abs(other.x - spot.x) > DOT - 1);
+    const isFree = (spot) =>
+      placed.every((other) => other.level !== spot.level || Math.abs(other.x - spot.x) > DOT - 1);
     const spot = spots.find((spot) => spot.x >= left && spot.x <= right && isFree(spot));
     if (spot) placed.push({ ...dot, ...spot });
   }
@@ -130,7 +166,8 @@ function axis(low, high, x, y, [left, right]) {
   const ticks = [];
   for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++) {
     for (const amount of steps.map((step) => step * 10 ** power)) {
-      const hasRoom = x(amount) >= left && x(amount) <= right - 6 && (!ticks.length || x(amount) - x(ticks.at(-1)) >= 46);
+      const hasRoom =
+        x(amount) >= left && x(amount) <= right - 6 && (!ticks.length || x(amount) - x(ticks.at(-1)) >= 46);
       if (hasRoom) ticks.push(amount);
     }
   }

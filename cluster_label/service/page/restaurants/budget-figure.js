@@ -2,7 +2,7 @@
 
 import { fill, h, onWidth } from "../common/dom.js";
 import { t } from "../common/language.js";
-import { median } from "../common/numbers.js";
+import { number, sum } from "../common/numbers.js";
 import { budgetChart } from "./budget-chart.js";
 
 const MOST_KNOWN_AREAS = 3;
@@ -31,16 +31,29 @@ export function budgetFigure() {
     const examples = [...groups.like, ...groups.unlike];
     const known = [...new Set([...examples.map((place) => place.area), from])].slice(0, MOST_KNOWN_AREAS);
     rows = [
-      ...known.map((name) => ({ name, role: t.knownArea, lanes: [[...dots("like", name), ...dots("unlike", name)]] })),
+      ...known.map((name) => ({
+        name,
+        role: t.knownArea,
+        lanes: [[...dots("like", name), ...dots("unlike", name)]],
+      })),
       { name: to, role: t.targetArea, lanes: [dots("ours", to), dots("plain", to)] },
     ]
       .map((row) => ({ ...row, area: areas.find((area) => area.name === row.name) }))
       .filter(({ area }) => area?.typical_budget);
 
-    const drawn = Map.groupBy(rows.flatMap((row) => row.lanes.flat()).filter((dot) => dot.place.budget), (dot) => dot.kind);
+    const drawn = Map.groupBy(
+      rows.flatMap((row) => row.lanes.flat()).filter((dot) => dot.place.budget),
+      (dot) => dot.kind,
+    );
     element.hidden = !rows.length;
-    fill(legend, [...drawn].map(([kind, [{ text }]]) => h("li", {}, legendKey(kind, text), t.legend[kind])));
-    fill(caption, ["like", "ours", "plain"].map((kind) => drawn.has(kind) && sentence(kind, drawn.get(kind))));
+    fill(
+      legend,
+      [...drawn].map(([kind, [{ text }]]) => h("li", {}, legendKey(kind, text), t.legend[kind])),
+    );
+    fill(
+      caption,
+      ["like", "ours", "plain"].map((kind) => drawn.has(kind) && sentence(kind, drawn.get(kind))),
+    );
     if (!caption.textContent) fill(caption, t.budgetMeans);
     drawChart();
   }
@@ -53,10 +66,11 @@ function legendKey(kind, text) {
   return h("span", { class: `key ${kind}`, "data-symbol": text, "aria-hidden": true });
 }
 
-/** About the place in the middle, by its standing in its own area. */
 function sentence(kind, dots) {
-  const places = dots.map((dot) => dot.place).filter((place) => place.percentile !== null);
-  const middle = median(places.map((place) => place.percentile));
-  const place = places.find(({ percentile }) => percentile === middle);
-  return place && h("span", {}, t.budgetSentence(t.subjects[kind], place.budget, place.percentile, place.area));
+  const places = dots.map((dot) => dot.place);
+  const budgets = places.map((place) => place.budget);
+  const range = [...new Set([Math.min(...budgets), Math.max(...budgets)])].map(number).join(t.to);
+  const share = sum(places.map((place) => place.percentile)) / places.length;
+  const areas = [...new Set(places.map((place) => place.area))].join(t.comma);
+  return h("span", {}, t.budgetSentence(t.subjects[kind], range, share, areas));
 }

@@ -10,8 +10,17 @@ export function rankingColumn(kind, places, others) {
   return h(
     "div",
     { class: `ranking ${kind}` },
-    h("div", { class: others ? null : "unseen" }, h("h3", {}, t.rankings[kind]), h("p", { class: "muted" }, t.rankingMeans[kind])),
-    h("ol", {}, places.map((place, at) => card(place, at + 1, others && !otherIds.has(place.id)))),
+    h(
+      "div",
+      { class: others ? null : "unseen" },
+      h("h3", {}, t.rankings[kind]),
+      h("p", { class: "muted" }, t.rankingMeans[kind]),
+    ),
+    h(
+      "ol",
+      {},
+      places.map((place, at) => card(place, at + 1, others && !otherIds.has(place.id))),
+    ),
   );
 }
 
@@ -36,9 +45,18 @@ function card({ name, url, categories, description, budgetText, percentile, reas
       h(
         "p",
         { class: "budget" },
-        h("span", {}, h("span", { class: "muted" }, `${t.budget} `), h("strong", { lang: langOf(budgetText) }, budgetText)),
+        h(
+          "span",
+          {},
+          h("span", { class: "muted" }, `${t.budget} `),
+          h("strong", { lang: langOf(budgetText) }, budgetText),
+        ),
         percentile !== null && h("span", { class: "muted" }, meter(percentile), t.dearerThan(percentile)),
       ),
-    h("ul", { class: "reasons", "aria-label": t.why }, reasons.map(({ kind, text }) => h("li", { class: kind }, text))),
+    h(
+      "ul",
+      { class: "reasons", "aria-label": t.why },
+      reasons.map(({ kind, text }) => h("li", { class: kind }, text)),
+    ),
   );
 }

@@ -16,14 +16,21 @@ const OPINIONS = ["like", "unlike"];
 
 export const clearExamples = () => navigate({ like: [], unlike: [] });
 
-/** `known` maps ids to the places seen so far. This adds to it. */
-export function examplePicker(index, known, onChange) {
+/** `known` maps ids to the places seen so far. This adds to it. `onSkip` moves the focus past the list. */
+export function examplePicker(index, known, onChange, onSkip) {
   const listing = new Resource(onChange);
   const onSearch = (q) => navigate({ q }, { replace: true });
-  const box = searchBox({ label: t.findPlaces, placeholder: t.findPlaceholder, maxLength: 200, asYouType: true, onSearch });
+  const box = searchBox({
+    label: t.findPlaces,
+    placeholder: t.findPlaceholder,
+    maxLength: 200,
+    asYouType: true,
+    onSearch,
+  });
   const status = statusLine();
   const list = h("div", { class: "place-list", tabindex: -1 });
   const chips = h("div", { class: "examples", tabindex: -1 });
+  const skip = h("button", { class: "button skip", onclick: onSkip }, t.skipPlaces);
   let wanted = {};
 
   function draw(area) {
@@ -51,7 +58,7 @@ export function examplePicker(index, known, onChange) {
     fill(chips, chosenChips(known));
   }
 
-  return { element: h("div", { class: "picker" }, box.element, status.element, list, chips), draw };
+  return { element: h("div", { class: "picker" }, box.element, status.element, skip, list, chips), draw };
 }
 
 function setOpinion(id, opinion) {
@@ -73,7 +80,12 @@ function placeRow({ id, name, categories, budgetText }) {
     };
     return h("button", attributes, icon(opinion));
   });
-  const text = h("div", { lang: langOf(name + facts) }, h("strong", {}, name), h("span", { class: "muted" }, facts));
+  const text = h(
+    "div",
+    { lang: langOf(name + facts) },
+    h("strong", {}, name),
+    h("span", { class: "muted" }, facts),
+  );
   return h("li", {}, text, buttons);
 }
 
@@ -84,10 +96,19 @@ function chosenChips(known) {
       const label = t.remove(`${name} (${t.opinions[opinion]})`);
       const attributes = { class: `chip ${opinion}`, "aria-label": label, "data-key": id };
       const text = h("span", { lang: langOf(name) }, name);
-      return h("button", { ...attributes, onclick: () => setOpinion(id, null) }, icon(opinion), text, icon("close"));
+      return h(
+        "button",
+        { ...attributes, onclick: () => setOpinion(id, null) },
+        icon(opinion),
+        text,
+        icon("close"),
+      );
     }),
   );
   if (!chips.length) return null;
   const heading = h("h3", { class: "eyebrow" }, t.yourExamples);
-  return [h("div", { class: "row spread" }, heading, textButton("clear", t.clearExamples, clearExamples)), h("div", { class: "row" }, chips)];
+  return [
+    h("div", { class: "row spread" }, heading, textButton("clear", t.clearExamples, clearExamples)),
+    h("div", { class: "row" }, chips),
+  ];
 }

@@ -2,7 +2,7 @@
 
 import { get, post, Resource } from "../common/api.js";
 import { select, toggle } from "../common/controls.js";
-import { fill, h } from "../common/dom.js";
+import { fill, h, whenChanged } from "../common/dom.js";
 import { exportButtons } from "../common/export.js";
 import { t } from "../common/language.js";
 import { failure, loading, notice, statusLine } from "../common/notices.js";
@@ -22,7 +22,10 @@ export function restaurantsView(index) {
   const unseenExamples = new Resource(draw);
   const rankings = new Resource(draw);
 
-  const picker = examplePicker(index, known, draw);
+  let firstExampleArea; // stands in for `from`, and stays when that example is removed
+  const ifAreasChanged = whenChanged();
+
+  const picker = examplePicker(index, known, draw, () => toStep.querySelector("select").focus());
   const figure = budgetFigure();
   const status = statusLine();
   const [fromStep, toStep, tools] = [0, 1, 2].map(() => h("div", { class: "row" }));
@@ -30,15 +33,29 @@ export function restaurantsView(index) {
   const layout = h(
     "div",
     { class: "ranking-layout" },
-    h("div", { class: "panel chooser" }, fromStep, h("h2", { class: "step" }, stepNumber(2), t.tickPlaces), picker.element),
-    h("div", { class: "outcome" }, toStep, figure.element, h("div", { class: "row summary" }, status.element, tools), ranked),
+    h(
+      "div",
+      { class: "panel chooser" },
+      fromStep,
+      h("h2", { class: "step" }, stepNumber(2), t.tickPlaces),
+      picker.element,
+    ),
+    h(
+      "div",
+      { class: "outcome" },
+      toStep,
+      figure.element,
+      h("div", { class: "row summary" }, status.element, tools),
+      ranked,
+    ),
   );
   const element = h("div", {});
 
   function draw() {
     areas.want(index, (signal) => get([index, "_areas"], {}, signal));
     if (!areas.data) return fill(element, areas.error ? failure(areas, t.chooseAnotherIndex) : loading());
-    if (!areas.data.areas.length) return fill(element, notice(t.emptyIndex, h("p", {}, t.chooseAnotherIndex)));
+    if (!areas.data.areas.length)
+      return fill(element, notice(t.emptyIndex, h("p", {}, t.chooseAnotherIndex)));
     if (!layout.parentNode) fill(element, layout);
 
     const [like, unlike] = [params("like"), params("unlike")];
@@ -48,20 +65,36 @@ export function restaurantsView(index) {
 
     const all = areas.data.areas;
     const names = all.map((area) => area.name);
-    const from = param("from") || known.get(like[0])?.area || names[0];
+    firstExampleArea ??= known.get(like[0])?.area;
+    const from = param("from") || firstExampleArea || names[0];
     const to = param("to") || (names.find((name) => name !== from) ?? from);
     const size = Number(param("size")) || PAGE;
     const request = { like, unlike, to, size };
     const compares = Boolean(param("compare"));
-    rankings.want(like.length ? [request, compares] : null, (signal) => rank(index, request, compares, signal));
+    rankings.want(like.length ? [request, compares] : null, (signal) =>
+      rank(index, request, compares, signal),
+    );
 
-    // Both areas go into the URL, so that choosing one never moves the other.
-    fill(fromStep, areaSelect(1, "from", names, from, (name) => navigate({ from: name, to, q: "" })));
-    fill(toStep, areaSelect(3, "to", names, to, (name) => navigate({ from, to: name, size: null })), specialities(all, to));
+    ifAreasChanged([from, to], () => {
+      // Both areas go into the URL, so that choosing one never moves the other.
+      fill(
+        fromStep,
+        areaSelect(1, "from", names, from, (name) => navigate({ from: name, to, q: "" })),
+      );
+      fill(
+        toStep,
+        areaSelect(3, "to", names, to, (name) => navigate({ from, to: name, size: null })),
+        specialities(all, to),
+      );
+    });
     picker.draw(from);
     const { ours = [], plain = [] } = rankings.data ?? {};
-    const [liked, disliked] = [like, unlike].map((ids) => ids.map((example) => known.get(example)).filter(Boolean));
-    figure.draw(all, from, rankings.isLoading ? to : (rankings.data?.answers[0].to ?? to), { like: liked, unlike: disliked, ours, plain });
+    const [liked, disliked] = [like, unlike].map((ids) =>
+      ids.map((example) => known.get(example)).filter(Boolean),
+    );
+    // The service also takes other spellings of an area than its own.
+    const target = names.includes(to) ? to : rankings.data?.answers[0].to;
+    figure.draw(all, from, target, { like: liked, unlike: disliked, ours, plain });
     drawRankings(compares, size);
   }
 
@@ -76,7 +109,10 @@ export function restaurantsView(index) {
 
     if (error) {
       const clear = h("button", { class: "button", onclick: clearExamples }, t.clearExamples);
-      return fill(ranked, failure(rankings, t.changeExamples, error.status < 500 && error.status > 0 && clear));
+      return fill(
+        ranked,
+        failure(rankings, t.changeExamples, error.status < 500 && error.status > 0 && clear),
+      );
     }
     if (!data) return fill(ranked, !isLoading && notice(t.noExamples, h("p", {}, t.noExamplesAdvice)));
     if (!total) return fill(ranked, notice(t.nothingToRank, h("p", {}, t.changeExamples)));
@@ -91,7 +127,11 @@ export function restaurantsView(index) {
         data.plain && rankingColumn("plain", data.plain, data.ours),
       ),
       size < Math.min(total, MOST_RESULTS) &&
-        h("button", { class: "button more", "data-key": "more", onclick }, t.showMore(Math.min(PAGE, total - size))),
+        h(
+          "button",
+          { class: "button more", "data-key": "more", onclick },
+          t.showMore(Math.min(PAGE, total - size)),
+        ),
     );
   }
 
@@ -101,7 +141,9 @@ export function restaurantsView(index) {
 /** Both rankings arrive together, so the two columns always answer the same examples. */
 async function rank(index, request, compares, signal) {
   const methods = compares ? ["default", PLAIN_METHOD] : ["default"];
-  const answers = await Promise.all(methods.map((method) => post([index, "_rank_by_example"], { ...request, method }, signal)));
+  const answers = await Promise.all(
+    methods.map((method) => post([index, "_rank_by_example"], { ...request, method }, signal)),
+  );
   const [ours, plain] = answers.map((answer) => answer.hits.hits.map(toPlace));
   return { answers, ours, plain };
 }
