@@ -1,6 +1,9 @@
 // Japanese and English write numbers alike.
 
-export const number = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
+const decimal = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
+
+/** Fractions matter in dollars, but not in yen, where the middle of 3,001～4,000 is 3,500. */
+export const number = (value) => decimal(value >= 100 ? Math.floor(value) : value);
 export const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -70,17 +70,13 @@ export function swatch(facet) {
 
 function ratioLine({ concordance, runnersUp }) {
   const others = runnersUp.map((other) =>
-    h(
-      "span",
-      { class: "runner-up", lang: langOf(other.label) },
-      `${other.label} ${percent(other.concordance)}`,
-    ),
+    h("span", { lang: langOf(other.label) }, `${other.label} ${percent(other.concordance)}`),
   );
   return h(
     "p",
     { class: "ratio-line" },
     h("span", {}, meter(concordance), `${t.concordance} ${percent(concordance)}`),
-    others.length > 0 && h("span", {}, t.runnersUp, others),
+    others.length > 0 && h("span", { class: "runners-up" }, t.runnersUp, others),
   );
 }
 

@@ -10,6 +10,7 @@ const LINE_HEIGHT = 1.25;
 const PADDING = 11; // both sides together, with the gap between tiles
 const WIDEST_LINE = 0.88; // of the tile, for type that could still be smaller
 const COUNT_HEIGHT = 15;
+const WORDS = new Intl.Segmenter("ja", { granularity: "word" });
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 export function treemap() {
@@ -62,9 +63,18 @@ function tile(facet, box, chosen, isTabStop) {
       "data-key": `tile-${facet.key}`,
       onclick: () => chooseFacet(facet === chosen ? null : facet),
     },
-    lines > 0 && h("span", { class: "tile-label", lang: langOf(facet.label) ?? "en" }, facet.label),
+    lines > 0 &&
+      h("span", { class: "tile-label", lang: langOf(facet.label) ?? "en" }, breakable(facet.label)),
     hasCount && h("span", { class: "tile-count" }, facet.ids.length),
   );
+}
+
+/** Lets a Japanese compound break between its words: 国民健康/保険法, not 国民健/康保険法. */
+function breakable(label) {
+  return [...WORDS.segment(label)].map(({ segment, index }) => [
+    index > 0 && segment.length > 1 && h("wbr", {}),
+    segment,
+  ]);
 }
 
 /** The largest type that suits the tile and shows the whole label, on one line if that can be read. */
