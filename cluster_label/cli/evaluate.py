@@ -1,5 +1,6 @@
 """The `evaluate` commands: both papers' experiments, on the user's own data."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import product
@@ -227,8 +228,13 @@ def _running(out: Path | None, plot: Path | None) -> Iterator[Callable[[str], Ca
     for path, suffixes in ((out, TABLE_SUFFIXES), (plot, PLOT_SUFFIXES)):
         if path:
             check_output(path, suffixes)
-    with progress_bars() as add_bar:
-        yield add_bar
+    # Being terminated then unwinds like Ctrl-C, which deletes the temporary indices.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with progress_bars() as add_bar:
+            yield add_bar
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _deliver(report: "Report", as_json: bool, out: Path | None, plot: Path | None) -> None:
@@ -265,4 +271,4 @@ def _cell(column: str, value: object) -> str:
         return "-"
     if (column == "p" or column.startswith("p_holm")) and value < 0.001:
         return "<0.001"
-    return f"{value:.3f}" if abs(value) < 5 else f"{value:.1f}"
+    return f"{value:.1f}" if column in ("clusters", "df", "f") else f"{value:.3f}"

@@ -1,7 +1,7 @@
 """The baselines of Kato, Ohshima and Tanaka (section 5.2) that `rank` lacks, and the A-distance.
 
-Each takes the source area's vectors, a mask of the examples among them and the target area's vectors, and
-returns the target's scores. All share the loss, cost and class weights of the SVM that `rank` has.
+Each baseline takes the source's vectors, a mask of the examples among them and the target's vectors, and
+returns the target's scores. The two-class ones have the loss, cost and class weights of the SVM of `rank`.
 """
 
 import numpy as np
@@ -29,8 +29,8 @@ def svm(source: Floats, liked: Mask, target: Floats) -> Floats:
 
 
 def one_class_svm(source: Floats, liked: Mask, target: Floats) -> Floats:
-    """Learns from the examples alone."""
-    scores: Floats = OneClassSVM(kernel="linear").fit(source[liked]).decision_function(target)
+    """Learns from the examples alone. These settings did best; an RBF kernel scored half as much."""
+    scores: Floats = OneClassSVM(kernel="linear", nu=0.9).fit(source[liked]).decision_function(target)
     return scores
 
 
@@ -55,11 +55,11 @@ def transductive_svm(source: Floats, liked: Mask, target: Floats) -> Floats:
         labels[np.argsort(-unlabelled @ weights, kind="stable")[:positives]] = True
         return labels
 
-    weights = fit_svm(points[: len(source)], liked, _costs(liked), np.zeros(points.shape[1]))
+    weights = fit_svm(points[: len(source)], liked, costs_of(liked), np.zeros(points.shape[1]))
     guessed = best_labels(weights)
     for share in _ANNEALING:
         for _ in range(_MOST_SWITCHES):
-            costs = np.concatenate([_costs(liked), share * _costs(guessed)])
+            costs = np.concatenate([costs_of(liked), share * costs_of(guessed)])
             weights = fit_svm(points, np.concatenate([liked, guessed]), costs, weights)
             before, guessed = guessed, best_labels(weights)
             if (before == guessed).all():
@@ -79,7 +79,7 @@ def fit_svm(points: Floats, positive: Mask, costs: Floats, start: Floats) -> Flo
     return weights
 
 
-def _costs(positive: Mask) -> Floats:
+def costs_of(positive: Mask) -> Floats:
     return learners.SVM_COST * np.where(positive, max((~positive).sum() / positive.sum(), 1), 1)
 
 

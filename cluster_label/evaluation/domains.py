@@ -11,7 +11,7 @@ from scipy import stats
 from cluster_label.errors import InputError
 from cluster_label.evaluation.baselines import a_distance
 from cluster_label.evaluation.judgements import Judged, Search, draw_examples
-from cluster_label.evaluation.rankers import InMemory, Ranker, rankers
+from cluster_label.evaluation.rankers import InMemory, Ranker, open_ranker
 from cluster_label.evaluation.report import Table
 from cluster_label.evaluation.running import temporary_index
 from cluster_label.evaluation.significance import welch
@@ -36,11 +36,14 @@ def fold_scores(
     ids = sorted(judged.records)
     random.Random(seed).shuffle(ids)
     ids.sort(key=lambda id: judged.records[id].fields["area"])
-    for fold in range(FOLDS):
-        held_out = set(ids[fold::FOLDS])
-        searches = list(_searches(judged, held_out, examples, f"{seed} {fold}"))
-        if not searches:
-            continue
+    fifths = [set(ids[fold::FOLDS]) for fold in range(FOLDS)]
+    folds = [
+        (fifth, list(_searches(judged, fifth, examples, f"{seed} {fold}")))
+        for fold, fifth in enumerate(fifths)
+    ]
+    if not (folds := [(fifth, searches) for fifth, searches in folds if searches]):
+        raise InputError("There are too few relevant restaurants for five folds. Give --experiment methods.")
+    for held_out, searches in folds:
         rows = [
             {
                 **record.fields,
@@ -52,9 +55,10 @@ def fold_scores(
         with temporary_index(judged.index.engine) as name:
             index = Restaurants(judged.index.engine, name)
             index.index(rows, lambda_=judged.lambda_, replicas=0)
-            ready = rankers(Judged.of(index))
+            parts = Judged.of(index)
             for method in methods:
-                scores = measure(method, ready[method], searches)
+                with open_ranker(parts, method) as ranker:
+                    scores = measure(method, ranker, searches)
                 yield scores.assign(
                     source=scores["source"].str.removeprefix(_SOURCE),
                     target=scores["target"].str.removeprefix(_TARGET),
@@ -74,13 +78,11 @@ def _searches(judged: Judged, held_out: set[str], examples: int | None, seed: st
 def domain_tables(judged: Judged, scores: pd.DataFrame) -> dict[str, Table]:
     """`scores` has each search's mean over the folds."""
     cells = scores.groupby(["method", "source", "target"])["ndcg"].mean()
-    if not (scores["source"] != scores["target"]).any():
-        raise InputError("There are too few relevant restaurants for five folds.")
     memory = InMemory(judged)
     distances = pd.DataFrame(
         [
             (a, b, a_distance(memory.x(a), memory.x(b)))
-            for a, b in combinations(sorted(set(scores["target"])), 2)
+            for a, b in combinations(sorted({*scores["source"], *scores["target"]}), 2)
         ],
         columns=["first", "second", "a_distance"],
     )

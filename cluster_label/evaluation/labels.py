@@ -63,19 +63,21 @@ def evaluate_labels(
     sweep = scores.groupby(["method", "cr_weight"])[means].mean().loc[sorted(set(swept))].reset_index()
     paired = usual.pivot(index=["set", "cluster"], columns="method", values="reciprocal_rank")
 
-    def side_by_side(*measures: str) -> pd.DataFrame:
-        columns = {
-            f"{measure} {name}": rows.set_index("rank")[measure]
+    def ranks_across(*measures: str) -> pd.DataFrame:
+        rows = {
+            (measure.removeprefix("cumulative_"), name): table.set_index("rank")[measure]
             for measure in measures
-            for name, rows in ranks.groupby("method", sort=False)
+            for name, table in ranks.groupby("method", sort=False)
         }
-        return pd.DataFrame(columns).dropna(how="all").reset_index()
+        return pd.DataFrame(rows).T.rename_axis(index=["measure", "method"], columns=None).reset_index()
 
     counts = f"{len(paired):,} clusters with {by_method['crw']['gold'].map(len).sum():,} gold labels"
     tables = {
-        "at_rank": Table(f"At each rank: {counts}", side_by_side("recall", "precision")),
-        "cumulative": Table("Down to each rank", side_by_side("cumulative_recall", "cumulative_precision")),
-        "shown": Table("By the number of labels shown", side_by_side("f1", "named")),
+        "at_rank": Table(f"At each rank: {counts}", ranks_across("recall", "precision")),
+        "cumulative": Table(
+            "Down to each rank: what showing so many labels gives",
+            ranks_across("cumulative_recall", "cumulative_precision", "f1", "named"),
+        ),
         "cr_weight": Table("By the power of CR; all but the reciprocal rank are of the first label", sweep),
         "tests": Table(
             "Paired t-tests on the first gold label's reciprocal rank",

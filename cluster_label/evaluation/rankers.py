@@ -1,54 +1,88 @@
 """Every method of ranking, as a function from a search to the ids of its best hits."""
 
-from collections.abc import Callable, Collection
+import json
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from cluster_label import ranking
+from cluster_label.engine import Engine, load_mapping, new_generation
 from cluster_label.evaluation import baselines
 from cluster_label.evaluation.baselines import Mask
 from cluster_label.evaluation.judgements import CUTOFF, Judged, Search
+from cluster_label.evaluation.running import temporary_index
 from cluster_label.ranking import Restaurants, learners
 from cluster_label.ranking.features import count_terms
 from cluster_label.ranking.layout import POINT_KINDS, Floats
+from cluster_label.ranking.queries import area_filter
 from cluster_label.ranking.space import build_space
+from cluster_label.ranking.stored import KIND
 
 Ranker = Callable[[Search], list[str]]
 METHODS = ("default", "rap-svm", "more-like-this", "nns", "osvm", "svm", "tsvm", "scl", "rcm")
 # Elasticsearch's own settings suit long texts, and find next to nothing for a listing.
-_TUNED = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1, "max_query_terms": 50}
+_MORE_LIKE_THIS = {
+    "fields": ["name", "categories", "genre", "description", "budget"],
+    "min_term_freq": 1,
+    "min_doc_freq": 1,
+    "minimum_should_match": 1,
+    "max_query_terms": 50,
+}
+_BASELINES = {"osvm": baselines.one_class_svm, "tsvm": baselines.transductive_svm, "rcm": baselines.rcm}
 
 
-def rankers(judged: Judged) -> dict[str, Ranker]:
-    memory = cache(partial(InMemory, judged))
-    return {
-        **{method: partial(on_engine, judged.index, method) for method in ranking.METHODS},
-        "more-like-this": partial(more_like_this, judged.index),
-        "osvm": lambda search: memory().baseline(baselines.one_class_svm, search),
-        "tsvm": lambda search: memory().baseline(baselines.transductive_svm, search),
-        "scl": lambda search: memory().scl(search),
-        "rcm": lambda search: memory().baseline(baselines.rcm, search),
-    }
+@contextmanager
+def open_ranker(judged: Judged, method: str) -> Iterator[Ranker]:
+    if method in ranking.METHODS:
+        yield on_engine(judged.index, method)
+    elif method == "more-like-this":
+        with temporary_index(judged.index.engine) as name:
+            yield more_like_this(judged, name)
+    elif method == "scl":
+        yield InMemory(judged).scl
+    else:
+        yield partial(InMemory(judged).baseline, _BASELINES[method])
 
 
-def on_engine(index: Restaurants, method: str, search: Search) -> list[str]:
-    found = index.rank(search.examples, search.target, method=method, size=CUTOFF)
-    return [hit.restaurant.id for hit in found.hits]
+def on_engine(index: Restaurants, method: str) -> Ranker:
+    """What `rank` learns is the same for every target, so its search is sent again with another area."""
+
+    @lru_cache(maxsize=1)  # searches with the same examples are adjacent
+    def learnt(source: str, examples: tuple[str, ...]) -> str:
+        return json.dumps(index.rank(examples, source, method=method, size=CUTOFF).query)
+
+    def rank(search: Search) -> list[str]:
+        source, target = (json.dumps(area_filter(area)) for area in (search.source, search.target))
+        body = json.loads(learnt(search.source, search.examples).replace(source, target))
+        return _ids(index.engine, index.name, body)
+
+    return rank
 
 
-def more_like_this(index: Restaurants, search: Search) -> list[str]:
-    like = [{"_id": id} for id in search.examples]
-    similar = {
-        "more_like_this": {
-            "fields": ["name", "categories.text", "genre", "description"],
-            "like": like,
-            **_TUNED,
-        }
-    }
-    query = {"bool": {"must": similar, "filter": {"term": {"area": search.target}}}}
-    body = {"query": query, "size": CUTOFF, "_source": False}
-    return [hit["_id"] for hit in index.engine.search(index.name, body)["hits"]["hits"]]
+def more_like_this(judged: Judged, name: str) -> Ranker:
+    """It cannot read numbers, so it gets the index `name`: a copy of the listings with budgets as terms."""
+    engine, body = judged.index.engine, load_mapping(KIND)
+    del body["mappings"]["properties"]["cluster_label"]
+    body["mappings"]["properties"]["budget"] = {"type": "keyword"}
+    with new_generation(engine, name, "listings", body, dictionary="", overwrite=False, replicas=0) as copy:
+        copy.write(
+            (place.id, judged.records[place.id].fields | {"budget": place.budget}) for place in judged.places
+        )
+        copy.publish({})
+
+    def rank(search: Search) -> list[str]:
+        similar = {"more_like_this": {"like": [{"_id": id} for id in search.examples], **_MORE_LIKE_THIS}}
+        query = {"bool": {"must": similar, "filter": area_filter(search.target)}}
+        return _ids(engine, name, {"query": query, "size": CUTOFF})
+
+    return rank
+
+
+def _ids(engine: Engine, index: str, body: dict[str, Any]) -> list[str]:
+    return [hit["_id"] for hit in engine.search(index, body | {"_source": False})["hits"]["hits"]]
 
 
 class InMemory:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from cluster_label.evaluation.domains import FOLDS, domain_tables, fold_scores
 from cluster_label.evaluation.judgements import Judged, Search, ndcg
-from cluster_label.evaluation.rankers import METHODS, InMemory, Ranker, rankers
+from cluster_label.evaluation.rankers import METHODS, InMemory, Ranker, open_ranker
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, chosen, tracked
 from cluster_label.evaluation.significance import anova, paired_tests
@@ -25,6 +25,7 @@ ABLATIONS = {
     "all": POINT_KINDS,
 }
 _SEARCH = ["intent", "source", "target"]
+_BARS = {"methods": "method", "domains": ["setting", "method"], "ablation": ["points", "method"]}
 Measure = Callable[[str, Ranker, list[Search]], pd.DataFrame]
 
 
@@ -55,8 +56,10 @@ def evaluate_ranking(
     measure = _measuring(sum(runs[name] for name in experiments), progress)
 
     def compare() -> Iterator[pd.DataFrame]:
-        ready = rankers(judged)
-        return (measure(method, ready[method], searches) for method in compared)
+        for method in compared:
+            with open_ranker(judged, method) as ranker:
+                scores = measure(method, ranker, searches)
+            yield scores
 
     def ablate() -> Iterator[pd.DataFrame]:
         for points, kinds in ABLATIONS.items():
@@ -142,10 +145,7 @@ def _draw(scores: dict[str, pd.DataFrame], figure: Any) -> None:
             rows = rows.assign(
                 setting=(rows["source"] == rows["target"]).map({True: "within", False: "across"})
             )
-        groups = rows.groupby(
-            {"methods": "method", "domains": ["setting", "method"], "ablation": ["points", "method"]}[name],
-            sort=False,
-        )["ndcg"]
+        groups = rows.groupby(_BARS[name], sort=False)["ndcg"]
         means, errors = groups.mean(), groups.sem().fillna(0)
         if name != "methods":
             means, errors = means.unstack(sort=False), errors.unstack(sort=False)
