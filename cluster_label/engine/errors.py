@@ -67,7 +67,9 @@ def engine_error(url: str, status: int, answer: Any) -> EngineError:
             *details,
         )
     if status in (429, 502, 503, 504):
-        return BusyError(f"{url} cannot answer now: {reason}. Check its health and try again.", *details)
+        return BusyError(
+            f"{url} cannot answer now: {reason}. Check its health and disks, and try again.", *details
+        )
     return EngineError(f"{url} refused the request: {reason}", *details)
 
 
