@@ -171,6 +171,9 @@ class Engine:
                 f"Only {shards['successful']} of {shards['total']} shards answered at {self.url}. "
                 "Check the cluster's health and try again."
             )
+        # The shards of a remote cluster that was skipped are not counted at all.
+        if any(answer.get("_clusters", {}).get(state) for state in ("skipped", "partial", "failed")):
+            raise UnavailableError(f"A remote cluster of {self.url} did not answer in full. Try again.")
         return answer
 
     def close(self) -> None:

@@ -15,9 +15,8 @@ class Relay(BaseHTTPRequestHandler):
         relay = self.server
         content = self.rfile.read(int(self.headers.get("content-length", 0)))
         relay.seen.append((self.command, self.path, self.headers.get("authorization")))
-        if relay.state == "frozen":
-            relay.thawed.wait()
         if relay.state != "up":
+            relay.thawed.wait(None if relay.state == "frozen" else 0)
             return
         headers = {"content-type": "application/json"}
         answer = relay.upstream.request(self.command, self.path, content=content, headers=headers)
@@ -76,6 +75,7 @@ def test_an_outage_is_a_503_and_passes_by_itself(relay, client_for, ours, state)
     [
         {"timed_out": True},
         {"_shards": {"total": 2, "successful": 1, "failed": 1}},
+        {"_clusters": {"total": 2, "successful": 1, "skipped": 1}},
     ],
 )
 def test_part_of_an_answer_is_never_given_as_the_whole(relay, client_for, foreign, body, damage, part):
