@@ -19,6 +19,7 @@ from cluster_label.ranking.layout import Floats
 Mask = NDArray[np.bool_]
 
 PIVOTS, SHARED_DIMENSIONS = 50, 25
+SHARED_LENGTH = 0.1  # the mean length of SCL's features: the best of 0.1, 0.25, 0.5 and 1
 _FEWEST_PIVOT_HOLDERS = 3  # in each area
 _ANNEALING = 2.0 ** np.arange(-10, 1)
 _MOST_SWITCHES = 20  # rounds at one cost; each lowers the objective, so this only guards against rounding
@@ -101,7 +102,7 @@ def scl_features(source_terms: sparse.csr_array, target_terms: sparse.csr_array)
         weights = [predictor.fit(others, held).coef_[0] for held in terms[:, pivots].toarray().T]
         theta = np.linalg.svd(np.maximum(weights, 0), full_matrices=False).Vh[:SHARED_DIMENSIONS]
         shared = others @ theta.T
-        shared /= np.linalg.norm(shared, axis=1).mean() or 1  # as long as x, on average
+        shared *= SHARED_LENGTH / (np.linalg.norm(shared, axis=1).mean() or 1)
     return shared[: source_terms.shape[0]], shared[source_terms.shape[0] :]
 
 

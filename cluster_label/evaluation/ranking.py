@@ -151,3 +151,5 @@ def _draw(scores: dict[str, pd.DataFrame], figure: Any) -> None:
             means, errors = means.unstack(sort=False), errors.unstack(sort=False)
         means.plot.barh(ax=axes, xerr=errors, title=name, xlabel="nDCG@10 (± standard error)", ylabel="")
         axes.invert_yaxis()
+        if name != "methods":
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
