@@ -34,3 +34,8 @@ class UnavailableError(ClusterLabelError):
 
     status = 503
     type = "engine_unavailable_exception"
+
+
+def check_range(what: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {value:,}.")

@@ -64,7 +64,8 @@ def search(
     query: Annotated[
         list[str], Argument(metavar="QUERY", help='Words (all must match), "phrases" and -exclusions.')
     ],
-    name: options.IndexName,
+    # Without the short form, which would take -india for -i ndia.
+    name: Annotated[str, Option("--index", metavar="NAME", help="The index.")],
     hits: Annotated[
         int, Option("--hits", metavar="N", help="How many of the best matches to cluster.")
     ] = 100,
@@ -110,7 +111,7 @@ def search(
     if as_json:
         print_json(facets.to_json())
     else:
-        print_search(facets, " > ".join([" ".join(query), *(within or ())]), titles)
+        print_search(facets, " > ".join([" ".join(query).strip() or "Everything", *(within or ())]), titles)
 
 
 def print_search(facets: "Facets", query: str, titles: int) -> None:
@@ -145,7 +146,8 @@ def cluster(
     from cluster_label.files import read_documents
 
     chosen = FacetOptions(method, clusters, excluded_labels=exclude_label or ())
-    if out is not None and out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
+    inputs = [Path(file) for file in (*files, user_dict, stopwords) if file and Path(file).exists()]
+    if out is not None and out.exists() and any(map(out.samefile, inputs)):
         raise typer.BadParameter("it would overwrite the input. Name another file.", param_hint="--out")
     with reading(column, encoding, skip_bad) as how:
         records = list(read_documents(files, how))

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cluster_label.engine import Engine, read_manifest
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import Progress, chosen, index_of
 from cluster_label.facets import Documents
-from cluster_label.facets.options import MAX_HITS, check_range
+from cluster_label.facets.options import MAX_HITS
 from cluster_label.facets.stored import KIND, TIE_BREAK_FIELD
 from cluster_label.facets.targets import Target, on_target
 from cluster_label.files import ReadOptions, Source, read_table
@@ -71,8 +71,8 @@ class Collection:
         documents that contain the name of one of their classes.
         """
         chosen("part", [part], PARTS)
-        check_range("hits", hits, MIN_CLASSES * MIN_CLASS_SIZE, MAX_HITS)
-        check_range("result sets", count, 1, 10_000)
+        check_range("The number of hits", hits, MIN_CLASSES * MIN_CLASS_SIZE, MAX_HITS)
+        check_range("The number of result sets", count, 1, 10_000)
         if source is None:
             sets = self._drawn(count, hits, seed, self_naming)[PARTS[part]]
         else:
@@ -87,7 +87,7 @@ class Collection:
         return sets
 
     def _frozen(self, query: str, ids: list[str], origin: str) -> ResultSet:
-        check_range(f"ids ({origin})", len(ids), 0, MAX_HITS)
+        check_range(f"The number of ids ({origin})", len(ids), 0, MAX_HITS)
         found = {document.id: document for document in self._fetch(_by_ids(ids))}
         for id in ids:
             if id not in found:

@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 import ir_measures
 
 from cluster_label.engine import Engine, read_manifest
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import chosen, index_of
 from cluster_label.files import ReadOptions, Record, Source, read_table
 from cluster_label.ranking import Restaurants
 from cluster_label.ranking.indexing import stored_records
-from cluster_label.ranking.limits import MAX_EXAMPLES, check_range
+from cluster_label.ranking.limits import MAX_EXAMPLES
 from cluster_label.ranking.places import Place, analyse_places
 from cluster_label.ranking.stored import KIND
 

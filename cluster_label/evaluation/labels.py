@@ -20,8 +20,8 @@ from cluster_label.facets.labels import AndQueries, Answer, Labeller, Question
 from cluster_label.facets.methods import Grouping, group_as_paper, group_by_default
 from cluster_label.facets.options import DEFAULTS, METHODS
 from cluster_label.facets.summaries import Summariser
-from cluster_label.facets.syntax import parse_query, sought_phrases
 from cluster_label.text import mentions
+from cluster_label.text.syntax import parse_query, sought_phrases
 
 RANKS = 10
 PURITY = 0.8

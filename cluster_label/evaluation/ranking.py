@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from cluster_label.errors import check_range
 from cluster_label.evaluation.domains import FOLDS, domain_tables, fold_scores
 from cluster_label.evaluation.judgements import Judged, Search, ndcg
 from cluster_label.evaluation.rankers import METHODS, InMemory, Ranker, open_ranker
@@ -14,7 +15,7 @@ from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, chosen, tracked
 from cluster_label.evaluation.significance import anova, paired_tests
 from cluster_label.ranking.layout import POINT_KINDS
-from cluster_label.ranking.limits import MAX_EXAMPLES, check_range
+from cluster_label.ranking.limits import MAX_EXAMPLES
 
 EXPERIMENTS = ("methods", "domains", "ablation")
 WITH_POINTS = ("default", "rap-svm")

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cluster_label.facets.labels import Answer, Question
-from cluster_label.facets.syntax import Query
 from cluster_label.facets.targets import Target
+from cluster_label.text.syntax import Query
 
 # Parts of a search request that decide what it matches, besides its query.
 _KEPT = ("min_score", "runtime_mappings", "derived", "indices_boost", "timeout")

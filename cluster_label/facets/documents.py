@@ -5,18 +5,25 @@ from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.engine import Engine, claim_name, read_manifest
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 from cluster_label.facets.indexing import Writer, new_spool
 from cluster_label.facets.lexicon import WordList, with_word_lists
 from cluster_label.facets.mapping import FieldMapping
-from cluster_label.facets.options import MAX_HITS, MAX_QUERY_LENGTH, MAX_TERMS, FacetOptions, check_range
+from cluster_label.facets.options import MAX_HITS, FacetOptions
 from cluster_label.facets.results import Facets
 from cluster_label.facets.search import facets_of
 from cluster_label.facets.stored import KIND, IndexData, Lexicon
-from cluster_label.facets.syntax import Term, parse_query, sought_phrases, to_clauses
 from cluster_label.facets.targets import Target, on_target
 from cluster_label.files import ReadOptions, Source, read_documents
 from cluster_label.text import dictionary_version
+from cluster_label.text.syntax import (
+    MAX_QUERY_LENGTH,
+    MAX_TERMS,
+    Term,
+    parse_query,
+    sought_phrases,
+    to_clauses,
+)
 
 Progress = Callable[[float], None]
 
@@ -81,7 +88,9 @@ class Documents:
     def delete(self, ids: str | Iterable[str]) -> int:
         """Remove documents. If one of them is not there, none is removed."""
         base = read_manifest(self.engine, self.name, KIND)
-        return Writer(self.engine, self.name).delete(base, [ids] if isinstance(ids, str) else list(ids))
+        return Writer(self.engine, self.name).delete(
+            base, [ids] if isinstance(ids, str) else list(map(str, ids))
+        )
 
     def search(
         self,
@@ -105,10 +114,15 @@ class Documents:
         options = FacetOptions(method, clusters, excluded_labels=excluded_labels)
         labels = [within] if isinstance(within, str) else within
         pairs = list(filters.items() if isinstance(filters, Mapping) else filters)
-        check_range("hits", hits, 1, MAX_HITS)
-        check_range("filters", len(pairs), 0, MAX_TERMS)
-        check_range("labels to search within", len(labels), 0, MAX_TERMS)
-        check_range("characters in the labels to search within", sum(map(len, labels)), 0, MAX_QUERY_LENGTH)
+        check_range("The number of hits", hits, 1, MAX_HITS)
+        check_range("The number of filters", len(pairs), 0, MAX_TERMS)
+        check_range("The number of labels to search within", len(labels), 0, MAX_TERMS)
+        check_range(
+            "The number of characters in the labels to search within",
+            sum(map(len, labels)),
+            0,
+            MAX_QUERY_LENGTH,
+        )
         terms = parse_query(query)
         drilled = [Term(text, quoted=True) for label in labels if (text := label.strip())]
         mapping = None

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,7 +15,7 @@ WordList = str | Path | Iterable[str]
 """A file with an entry on each line, or the entries themselves."""
 
 MAX_WORD_LENGTH = 255  # Sudachi's limit
-_SUDACHI_COLUMNS, _SUDACHI_SPELLING, _SUDACHI_NORMAL_FORM = 18, 4, 12
+_SUDACHI_SPELLING, _SUDACHI_NORMAL_FORM = 4, 12
 
 
 def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: WordList | None) -> Lexicon:
@@ -23,27 +24,35 @@ def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: Wor
     if user_dict is not None:
         user_words = tuple(dict(_user_word(*entry) for entry in _entries(user_dict)).items())
     if stopwords is not None:
-        stop = tuple(word for entry in _entries(stopwords) for word in _cells(*entry) if word)
+        cells = (cell for entry in _entries(stopwords) for cell in _cells(*entry))
+        stop = tuple(
+            word
+            for cell in cells
+            for word in ([cell] if cell.isascii() else re.findall(r"[^\s、]+", cell))
+            if word
+        )
     return Lexicon(user_words, stop, lexicon.compiled if user_words == lexicon.user_words else b"")
 
 
 def _entries(words: WordList) -> list[tuple[str, str]]:
     if isinstance(words, str | os.PathLike):
-        return read_entries(words)
+        return [entry for entry in read_entries(words) if entry[0].strip(",;\t")]
     return [(word, f"entry {number}") for number, word in enumerate(words, 1) if word.strip()]
 
 
 def _cells(entry: str, place: str) -> list[str]:
     if len(entry) > 100 * MAX_WORD_LENGTH or not entry.replace("\t", "").replace("\u3000", "").isprintable():
         raise InputError(f"{place}: expected words, one entry on a line.")
-    return [cell.strip() for cell in next(csv.reader([entry], delimiter="\t" if "\t" in entry else ","))]
+    delimiter = next((mark for mark in "\t,;，" if mark in entry), ",")
+    # A spreadsheet pads short rows with empty cells.
+    return [cell.strip() for cell in next(csv.reader([entry.rstrip(f"{delimiter} ")], delimiter=delimiter))]
 
 
 def _user_word(entry: str, place: str) -> UserWord:
     cells = _cells(entry, place)
-    if len(cells) >= _SUDACHI_COLUMNS:
+    if len(cells) > _SUDACHI_NORMAL_FORM:
         spelling, normal_form = cells[_SUDACHI_SPELLING] or cells[0], cells[_SUDACHI_NORMAL_FORM]
-    elif len(cells) <= 4:  # Kuromoji's four columns have no normal form
+    elif len(cells) in (1, 2, 4):  # Kuromoji's four columns have no normal form
         spelling, normal_form = cells[0], cells[1] if len(cells) == 2 else ""
     else:
         spelling = normal_form = ""

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cluster_label.errors import InputError
-from cluster_label.facets.options import check_range
+from cluster_label.errors import InputError, check_range
 
 _KINDS = ("_source", "highlight", "fields")
 
@@ -19,7 +18,7 @@ class FieldMapping:
     content: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        check_range("mapped fields", len(self.title) + len(self.content), 1, 20)
+        check_range("The number of mapped fields", len(self.title) + len(self.content), 1, 20)
         for source in (*self.title, *self.content):
             kind, _, name = source.partition(".")
             if kind not in _KINDS or not name or re.search(r"[*,^]", name):

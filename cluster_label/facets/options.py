@@ -3,14 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 
 METHODS = ("default", "paper")
 MAX_HITS = 10_000
 MAX_CLUSTERS = 200
 MAX_LABELS = 10
-MAX_QUERY_LENGTH = 1_000
-MAX_TERMS = 50  # words and phrases of a query, drill-downs, or filters
 
 
 @dataclass(frozen=True)
@@ -37,16 +35,11 @@ class FacetOptions:
             raise InputError(f"There is no method {self.method!r}. Choose {' or '.join(METHODS)}.")
         if isinstance(self.excluded_labels, str):
             raise InputError("excluded_labels takes a list of labels, not one string.")
-        check_range("labels", self.labels, 1, MAX_LABELS)
-        check_range("excluded labels", len(self.excluded_labels), 0, 1_000)
+        check_range("The number of labels", self.labels, 1, MAX_LABELS)
+        check_range("The number of excluded labels", len(self.excluded_labels), 0, 1_000)
         for number in (self.clusters, self.max_clusters):
             if number is not None:
-                check_range("clusters", number, 1, MAX_CLUSTERS)
-
-
-def check_range(what: str, number: int, lowest: int, highest: int) -> None:
-    if not lowest <= number <= highest:
-        raise InputError(f"The number of {what} must be from {lowest} to {highest:,}, not {number:,}.")
+                check_range("The number of clusters", number, 1, MAX_CLUSTERS)
 
 
 DEFAULTS = FacetOptions()

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from cluster_label.engine import Engine, EngineError
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 from cluster_label.facets.concordance import EngineQueries
 from cluster_label.facets.mapping import FieldMapping
-from cluster_label.facets.options import DEFAULTS, MAX_HITS, FacetOptions, check_range
+from cluster_label.facets.options import DEFAULTS, MAX_HITS, FacetOptions
 from cluster_label.facets.pipeline import labelled_groups
 from cluster_label.facets.results import Cluster, Facets, describe_run
 from cluster_label.facets.summaries import Summariser
-from cluster_label.facets.syntax import parse_query, sought_phrases
 from cluster_label.facets.targets import Target, on_target
+from cluster_label.text.syntax import parse_query, sought_phrases
 
 
 def search_with_clusters(
@@ -36,7 +36,7 @@ def search_with_clusters(
         size = int(request.get("size", 10))
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"size must be a number of hits, not {request['size']!r}.") from None
-    check_range("hits", size, 0, MAX_HITS)
+    check_range("The number of hits", size, 0, MAX_HITS)
     terms = parse_query(query_hint)
 
     def work(target: Target) -> Facets:

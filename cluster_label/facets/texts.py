@@ -2,13 +2,14 @@
 
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cluster_label.errors import InputError
 from cluster_label.facets.labels import Answer, Question
 from cluster_label.facets.lexicon import WordList, with_word_lists
 from cluster_label.facets.options import DEFAULTS, FacetOptions
@@ -16,12 +17,13 @@ from cluster_label.facets.pipeline import labelled_groups
 from cluster_label.facets.results import Cluster, Facets, describe_run
 from cluster_label.facets.stored import Lexicon, analyzer_for
 from cluster_label.facets.summaries import Summariser
-from cluster_label.facets.syntax import parse_query, sought_phrases
-from cluster_label.files import Record, write_csv
+from cluster_label.files import Record, read_documents, write_csv
 from cluster_label.files.table import unused_name
 from cluster_label.text import Analyzer, analyse_in_parallel
+from cluster_label.text.syntax import parse_query, sought_phrases
 
 BATCH_CHARACTERS = 150_000
+Text = str | tuple[str, str] | Record | None
 
 
 class _Analysed(NamedTuple):
@@ -30,19 +32,19 @@ class _Analysed(NamedTuple):
 
 
 def cluster_texts(
-    texts: Sequence[str | tuple[str, str] | Record],
+    texts: Iterable[Text] | Iterable[Mapping[str, Any]],
     *,
     query_hint: str = "",
     options: FacetOptions = DEFAULTS,
     user_dict: WordList | None = None,
     stopwords: WordList | None = None,
 ) -> Facets:
-    """Cluster texts, pairs of title and body, or records from `read_documents`. No engine is needed.
+    """Cluster texts, pairs of title and body, or records: dicts, a DataFrame, or from `read_documents`.
 
     Without records, a text's id is its position. The words of `query_hint` never become labels.
     """
     started = time.perf_counter()
-    hits = [_as_hit(place, text) for place, text in enumerate(texts)]
+    hits = [_as_hit(place, text) for place, text in enumerate(_listed(texts))]
     pairs = [(hit["_source"]["title"], hit["_source"]["body"]) for hit in hits]
     lexicon = with_word_lists(Lexicon(), user_dict, stopwords)
     analyzer = analyzer_for(lexicon)
@@ -61,10 +63,20 @@ def cluster_texts(
     return Facets([Cluster.of(group, ids) for group in groups], response, pairs, sought, info)
 
 
-def _as_hit(place: int, text: str | tuple[str, str] | Record) -> Mapping[str, Any]:
+def _listed(texts: Any) -> list[Any]:
+    if isinstance(texts, str | Path):
+        raise InputError("Give a list of texts, or read_documents(path) for a file.")
+    items = texts.to_dict("records") if hasattr(texts, "columns") else list(texts)
+    return list(read_documents(items)) if items and isinstance(items[0], Mapping) else items
+
+
+def _as_hit(place: int, text: Any) -> Mapping[str, Any]:
     if isinstance(text, Record):
         return {"_id": text.id, "_source": text.fields}
-    title, body = ("", text) if isinstance(text, str) else text
+    pair = text if isinstance(text, tuple | list) and len(text) == 2 else ("", text)
+    title, body = ("" if part is None or part != part else part for part in pair)  # NaN is a blank cell
+    if not (isinstance(title, str) and isinstance(body, str)):
+        raise InputError(f"Text {place} is {text!r:.60}. Expected a string, or a pair of title and body.")
     return {"_id": str(place), "_source": {"title": title, "body": body}}
 
 

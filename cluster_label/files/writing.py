@@ -20,7 +20,7 @@ _HARMLESS = re.compile(r"-|[+-]?([0-9][0-9,]*(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9
 def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
     """Writes UTF-8 with the mark that Excel needs, with tabs for a .tsv. A failure changes nothing."""
     path = Path(path)
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls"):
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".json", ".jsonl"):
         raise InputError(f"The result is CSV, which Excel opens. Name it {path.with_suffix('.csv')}.")
     try:
         with _replacing(path) as file:

@@ -8,7 +8,7 @@ import orjson
 
 from cluster_label.engine import Engine, Manifest, check_generation, load_mapping, new_generation, scan
 from cluster_label.engine.vectors import VectorField
-from cluster_label.errors import InputError
+from cluster_label.errors import InputError, check_range
 from cluster_label.files import Record
 from cluster_label.ranking import limits
 from cluster_label.ranking.places import analyse_places
@@ -56,7 +56,7 @@ def rebuild(
     if not records:
         raise InputError(f"There would be no restaurants, so the index {name!r} was left as it is.")
     area_count = len({record.fields["area"] for record in records.values()})
-    limits.check_range("The number of areas", area_count, 1, limits.MAX_AREAS)
+    check_range("The number of areas", area_count, 1, limits.MAX_AREAS)
     space = build_space(analyse_places(list(records.values())), lambda_)
     names_only = not any(place.budget or place.categories for place in space.places) and not any(
         record.fields.get("genre") or record.fields.get("description") for record in records.values()

@@ -2,8 +2,6 @@
 
 from typing import Literal, get_args
 
-from cluster_label.errors import InputError
-
 Method = Literal["default", "rap-svm", "svm", "nns"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_METHOD: Method = "default"
@@ -18,8 +16,3 @@ MAX_AREAS = 10_000
 MAX_LAMBDA = 100
 # The SVMs learn against at most this many places, drawn at random from the examples' areas.
 MAX_NEGATIVES = 5_000
-
-
-def check_range(what: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{what} must be from {low:,} to {high:,}, not {value:,}.")

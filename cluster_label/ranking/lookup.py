@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from cluster_label.engine import Engine, Manifest, check_generation
-from cluster_label.errors import InputError, NotFoundError
+from cluster_label.errors import InputError, NotFoundError, check_range
 from cluster_label.ranking import limits, stored
 from cluster_label.ranking.queries import BEST_FIRST, ids_filter
 from cluster_label.ranking.stored import Restaurant, lookup_key
@@ -26,7 +26,7 @@ def search(engine: Engine, manifest: Manifest, body: Mapping[str, Any]) -> tuple
 def resolve_area(typed: str, areas: Collection[str]) -> str:
     if typed in areas:
         return typed
-    limits.check_range("The length of an area's name", len(typed), 1, limits.MAX_NAME_LENGTH)
+    check_range("The length of an area's name", len(typed), 1, limits.MAX_NAME_LENGTH)
     same = [name for name in areas if lookup_key(name) == lookup_key(typed)]
     if len(same) == 1:
         return same[0]

@@ -4,18 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from cluster_label.engine import Manifest
 from cluster_label.engine.vectors import VectorField
-from cluster_label.errors import ConflictError, InputError
+from cluster_label.errors import ConflictError, InputError, check_range
 from cluster_label.ranking import limits, stored
 from cluster_label.ranking.budgets import parse_budget
 from cluster_label.ranking.layout import Floats, unit
 from cluster_label.ranking.places import shared_analyzer
-from cluster_label.text import dictionary_version, fold, phrase_query, unquoted_query
-
-Query = dict[str, Any]
+from cluster_label.text import dictionary_version, fold, phrase_query
+from cluster_label.text.syntax import Query, parse_query, to_clauses
 
 BEST_FIRST = ["_score", {stored.ORDER_FIELD: "asc"}]
 DEFAULT_RADIUS = "1km"
@@ -90,14 +88,14 @@ def budget_filter(max_budget: float | str) -> Query:
 
 def category_filter(categories: Sequence[str]) -> Query:
     """Any of the categories, as a category or as the genre."""
-    limits.check_range("The number of categories", len(categories), 1, limits.MAX_CATEGORIES)
-    limits.check_range("The length of a category", max(map(len, categories)), 1, limits.MAX_NAME_LENGTH)
+    check_range("The number of categories", len(categories), 1, limits.MAX_CATEGORIES)
+    check_range("The length of a category", max(map(len, categories)), 1, limits.MAX_NAME_LENGTH)
     return {"terms": {stored.CATEGORIES_FIELD: list(map(stored.lookup_key, categories))}}
 
 
 def text_filters(manifest: Manifest, text: str) -> list[Query]:
-    """Every word of the text, in the name, categories, genre or description."""
-    limits.check_range("The length of the text", len(text), 0, limits.MAX_TEXT_LENGTH)
+    """A query in the syntax of `search`, over the name, categories, genre or description."""
+    check_range("The length of the text", len(text), 0, limits.MAX_TEXT_LENGTH)
     if text.strip() and manifest.dictionary != dictionary_version():
         raise ConflictError(
             f"The index {manifest.name!r} was analysed with {manifest.dictionary}, but this machine has "
@@ -106,7 +104,7 @@ def text_filters(manifest: Manifest, text: str) -> list[Query]:
         )
     analyzer = shared_analyzer()
     phrase = partial(phrase_query, analyzer, raw_fields=stored.RAW_TEXT_FIELDS)
-    return [unquoted_query(analyzer, word, phrase) for word in text.split()]
+    return [{"bool": to_clauses(parse_query(text), analyzer, phrase)}] if text.strip() else []
 
 
 def distance_filter(near: str | Sequence[float] | None, radius: str | float | None) -> Query:
@@ -115,8 +113,8 @@ def distance_filter(near: str | Sequence[float] | None, radius: str | float | No
         lat, lon = map(float, fold(near).split(",") if isinstance(near, str) else near or ())
     except (ValueError, TypeError):
         raise InputError("Give the place to be near as LAT,LON, such as 43.068,141.351.") from None
-    limits.check_range("The latitude", lat, -90, 90)
-    limits.check_range("The longitude", lon, -180, 180)
+    check_range("The latitude", lat, -90, 90)
+    check_range("The longitude", lon, -180, 180)
     spelt = fold(str(DEFAULT_RADIUS if radius is None else radius)).strip()
     distance = re.fullmatch(r"([0-9]{0,9}\.?[0-9]{1,20}) ?(|m|km|mi)", spelt)
     if not distance or not float(distance[1]):

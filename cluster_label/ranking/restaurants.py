@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from cluster_label.engine import Engine, Manifest, ManifestCache, check_generation, read_manifest
-from cluster_label.errors import ConflictError, InputError, NotFoundError
+from cluster_label.errors import ConflictError, InputError, NotFoundError, check_range
 from cluster_label.files import ReadOptions, Record, Source, read_restaurants
 from cluster_label.ranking import indexing, limits, lookup, queries
 from cluster_label.ranking.areas import Area
@@ -133,8 +133,8 @@ class Restaurants:
 
     def find(self, text: str = "", area: str | None = None, *, size: int = 20, offset: int = 0) -> Listing:
         """Restaurants that have every word of `text`, names first. An empty text lists them all."""
-        limits.check_range("The size", size, 1, limits.MAX_SIZE)
-        limits.check_range("The offset", offset, 0, limits.MAX_OFFSET)
+        check_range("The size", size, 1, limits.MAX_SIZE)
+        check_range("The offset", offset, 0, limits.MAX_OFFSET)
 
         def work(manifest: Manifest, model: Model) -> Listing:
             filters = [queries.area_filter(lookup.resolve_area(area, model.areas))] if area else []
@@ -205,19 +205,19 @@ def _distinct(values: str | Iterable[str]) -> list[str]:
 
 def _check_lambda(lambda_: float | None) -> None:
     if lambda_ is not None:
-        limits.check_range("Lambda", lambda_, 0, limits.MAX_LAMBDA)
+        check_range("Lambda", lambda_, 0, limits.MAX_LAMBDA)
 
 
 def _check_examples(examples: list[str]) -> None:
-    limits.check_range("The number of examples", len(examples), 0, limits.MAX_EXAMPLES)
+    check_range("The number of examples", len(examples), 0, limits.MAX_EXAMPLES)
     for example in examples:
-        limits.check_range("The length of an id or name", len(example), 1, limits.MAX_NAME_LENGTH)
+        check_range("The length of an id or name", len(example), 1, limits.MAX_NAME_LENGTH)
 
 
 def _check_ranking(likes: list[str], unlikes: list[str], size: int, method: str) -> None:
     if not likes:
         raise InputError("Give at least one restaurant that you like, by id or name.")
     _check_examples(likes + unlikes)
-    limits.check_range("The size", size, 1, limits.MAX_SIZE)
+    check_range("The size", size, 1, limits.MAX_SIZE)
     if method not in limits.METHODS:
         raise InputError(f"The method must be one of {', '.join(limits.METHODS)}, not {method!r:.40}.")

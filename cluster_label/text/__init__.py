@@ -2,7 +2,7 @@
 
 from cluster_label.text.analyzer import Analysis, Analyzer
 from cluster_label.text.parallel import analyse_in_parallel
-from cluster_label.text.phrases import phrase_query, unquoted_query
+from cluster_label.text.phrases import phrase_query
 from cluster_label.text.tokenizer import UserWord, compile_user_words, dictionary_version
 from cluster_label.text.words import fold
 
@@ -15,5 +15,4 @@ __all__ = [
     "dictionary_version",
     "fold",
     "phrase_query",
-    "unquoted_query",
 ]

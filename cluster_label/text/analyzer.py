@@ -1,6 +1,7 @@
 """The one analysis that documents and queries share."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -83,9 +84,7 @@ class Analyzer:
 
     def between_particles(self, text: str) -> list[str]:
         """京都の寺について gives 京都 and 寺."""
-        groups = groupby(
-            self.words(text), lambda word: word.kind == words.FUNCTION_WORD and word.key in _PARTICLES
-        )
+        groups = groupby(self.words(text), _separates)
         stretches = (list(group) for is_particle, group in groups if not is_particle)
         return [
             "".join(word.surface for word in stretch)
@@ -98,6 +97,17 @@ class Analyzer:
         ]
 
     def is_stopword(self, text: str) -> bool:
+        """Whether a query is better off without it: grammar, punctuation, or one of the user's stop words."""
         found = self.words(text)
-        grammar = all(word.kind in words.LATIN_GRAMMAR for word in found)
+        grammar = all(word.kind in words.LATIN_GRAMMAR or _is_punctuation(word) for word in found)
+        grammar = grammar or (any(map(_separates, found)) and not self.between_particles(text))
         return grammar or compounds.normal_form(found) in self._stop_keys
+
+
+def _separates(word: words.Word) -> bool:
+    return word.surface in ("、", "，", ",") or (word.kind == words.FUNCTION_WORD and word.key in _PARTICLES)
+
+
+def _is_punctuation(word: words.Word) -> bool:
+    """Emoji and signs such as ★ are not: they can be searched for."""
+    return not word.key and not any(unicodedata.category(c) == "So" for c in word.surface)

@@ -19,7 +19,7 @@ MAX_PART = 3  # words of the longest part of a compound that is a feature of its
 RUN = re.compile(
     r"(?:[nprcdlxysajoeE]|(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])){1,64}"
 )
-UNSPACED = re.compile(r"[^_~'gz]+")
+UNSPACED = re.compile(r"[^_'gz]+")
 # An English word after "to" or before "the" is likely a verb. Its class goes into upper case.
 _LIKELY_VERB = re.compile(r"(?<=v_)e|e(?=_t|_l_)")
 # As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
@@ -49,9 +49,13 @@ def span_terms(run: Sequence[Word], kinds: str) -> tuple[str, ...]:
     A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
     """
     terms = set()
-    for stretch in UNSPACED.finditer(kinds):
-        # The shortest units, so that 京都 finds 京都府.
-        words = [part for word in run[slice(*stretch.span())] for part in word.parts or (word,) if part.key]
+    stretches = [run[slice(*stretch.span())] for stretch in UNSPACED.finditer(kinds)]
+    # The shortest units, so that 京都 finds 京都府. A user's word has a normal form besides its units'.
+    series = [
+        [part for word in stretch for part in word.parts or (word,) if part.key] for stretch in stretches
+    ]
+    series += [list(stretch) for stretch in stretches if any(word.is_users for word in stretch)]
+    for words in series:
         for first in range(len(words)):
             key = folded = ""
             for word in words[first : first + MAX_SPAN]:

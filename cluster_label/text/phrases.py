@@ -1,7 +1,7 @@
 """The query that finds a phrase in analysed text. A label, a click on it and a user's words all use it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -10,6 +10,7 @@ from cluster_label.text.analyzer import Analyzer
 from cluster_label.text.compounds import MAX_SPAN, RUN, UNSPACED, normal_form
 
 WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
+_SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]")
 _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
 
 
@@ -21,14 +22,14 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     as_span: dict[str, Any] = (
         {"term": {SPANS_FIELD: key}} if key == folded else {"terms": {SPANS_FIELD: [key, folded]}}
     )
-    unspaced = RUN.fullmatch(kinds) and UNSPACED.fullmatch(kinds)
-    if unspaced and key and len(folded) <= MAX_SPAN and not words.HIRAGANA.search(text):
+    is_span = RUN.fullmatch(kinds) and UNSPACED.fullmatch(kinds) and len(folded) <= MAX_SPAN
+    if is_span and not _SPLIT_BY_CONTEXT.search(text):
         return as_span
 
     keys = [key for word in found for key in word.terms.split()]
     as_words = {"match_phrase": {WORDS_FIELD: " ".join(keys)}}
     if keys and _PLAIN_ENGLISH.fullmatch(text):
-        return as_words
+        return {"bool": {"should": [as_span, as_words]}} if is_span else as_words
     as_characters = {"multi_match": {"query": text, "type": "phrase", "fields": list(raw_fields)}}
     if not keys:
         return as_characters
@@ -39,11 +40,3 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
     begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
     return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
-
-
-def unquoted_query(analyzer: Analyzer, text: str, phrase: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
-    """Japanese has no spaces, so 京都の寺 without quotes also means 京都 AND 寺."""
-    parts = analyzer.between_particles(text)
-    if parts in ([], [text]):
-        return phrase(text)
-    return {"bool": {"should": [phrase(text), {"bool": {"must": [phrase(part) for part in parts]}}]}}

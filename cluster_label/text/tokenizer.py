@@ -6,12 +6,22 @@ import re
 import tempfile
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import sudachipy
 
-from cluster_label.text.words import Word, fold, has_latin, japanese_word, split_latin
+from cluster_label.text.words import (
+    NAME_WITH_SIGNS,
+    PROPER_NOUN,
+    Word,
+    fold,
+    has_latin,
+    japanese_word,
+    split_latin,
+)
 
 # Sudachi refuses 49,149 bytes, or 65,535 once normalised, and one character can grow to 33 bytes.
 _CHUNKS = re.compile(r".{1,1900}(?:[。．！？\n]|\Z)|.{1,1900}[、，\s]|.{1,1900}", re.DOTALL)
@@ -24,6 +34,9 @@ _INPUT_PLUGINS = [
         "replacementSymbol": "ー",
     },
 ]
+# Soft hyphens, zero-width spaces and variation selectors, which PDFs and web pages leave inside words.
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ufe00\ufe01\U000e0100-\U000e01ef]")
+_MISLEADS_SUDACHI = re.compile(rf"\+\+|#|{_INVISIBLE.pattern}")
 _PROPER_NOUN_CONTEXT, _USER_WORD_COST = 4786, -5000
 _WORDS_REMEMBERED = 100_000
 
@@ -41,7 +54,7 @@ class Tokenizer:
     """Thread-safe. The surfaces of the words, joined, are as long as the text."""
 
     def __init__(self, user_words: Sequence[UserWord] = (), compiled: bytes = b"") -> None:
-        self._user_spellings = {fold(spelling) for spelling, _ in user_words}
+        self._without_user_words = Tokenizer() if user_words else None
         self._dictionary = (
             _with_user_words(compiled or compile_user_words(user_words)) if user_words else _open_dictionary()
         )
@@ -49,8 +62,18 @@ class Tokenizer:
         self._known: dict[tuple[str, int], list[Word]] = {}
 
     def words(self, text: str) -> list[Word]:
-        if text.isascii() and not self._user_spellings:
+        if text.isascii() and not self._without_user_words:
             return split_latin(text)
+        if not _MISLEADS_SUDACHI.search(text):
+            return self._by_sudachi(text)
+        visible = _INVISIBLE.sub("", text)
+        pieces = enumerate(re.split(f"({NAME_WITH_SIGNS})", visible))
+        found = [
+            word for odd, piece in pieces for word in (split_latin if odd % 2 else self._by_sudachi)(piece)
+        ]
+        return found if visible == text else _respelt(found, text)
+
+    def _by_sudachi(self, text: str) -> list[Word]:
         if not hasattr(self._per_thread, "sudachi"):
             self._per_thread.sudachi = self._dictionary.tokenizer("C", {"pos", "normalized_form", "split_a"})
         tokenize, known = self._per_thread.sudachi.tokenize, self._known.get
@@ -71,10 +94,31 @@ class Tokenizer:
 
     def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
         surface = morpheme.surface()
+        if self._without_user_words and morpheme.dictionary_id() > 0:
+            usual = self._without_user_words.words
+            units = tuple(unit for word in usual(surface) for unit in word.parts or (word,))
+            terms = " ".join(word.terms for word in usual(morpheme.normalized_form()) if word.terms)
+            spelt = "".join(unit.folded for unit in units)
+            if terms:
+                return [
+                    Word(surface, terms.replace(" ", ""), spelt, PROPER_NOUN, terms, units, is_users=True)
+                ]
         # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
-        if (surface.isascii() or has_latin(surface)) and fold(surface) not in self._user_spellings:
+        if fold(surface).isascii() or has_latin(surface):
             return split_latin(surface)
         return [japanese_word(surface, morpheme.normalized_form(), morpheme.part_of_speech(), parts)]
+
+
+def _respelt(found: list[Word], text: str) -> list[Word]:
+    """Give words that were read without the invisible characters their spelling in `text` again."""
+    visible = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)] + [len(text)]
+    ends = [visible[end] for end in accumulate(len(word.surface) for word in found)]
+    spellings = (text[start:end] for start, end in pairwise([0, *ends]))
+    respelt = [
+        word if word.surface == s else replace(word, surface=s)
+        for word, s in zip(found, spellings, strict=True)
+    ]
+    return respelt or split_latin(text)
 
 
 def _open_dictionary(*user_dictionaries: str) -> sudachipy.Dictionary:

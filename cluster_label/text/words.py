@@ -29,11 +29,16 @@ FUNCTION_WORD = "f"
 LATIN_STOPWORD, OF, POSSESSIVE, BEFORE_VERB, DETERMINER = LATIN_GRAMMAR = "w", "g", "z", "v", "t"
 MIDDLE_DOT, SPACE, HYPHEN, APOSTROPHE, PUNCTUATION = "*", "_", "~", "'", "."
 
-LATIN_LETTERS = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
+LATIN_LETTERS = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚﬀ-ﬆ"
 HIRAGANA = re.compile("[ぁ-ゟ]")
+NAME_WITH_SIGNS = r"(?<![A-Za-z])[A-Za-z](?:\+\+|#)"  # C++, C#
 _LATIN = re.compile(f"[{LATIN_LETTERS}]")
 _PIECES = re.compile(
-    rf"[{LATIN_LETTERS}]{{1,99}}|\d{{1,99}}(?:[.,]\d{{1,99}}){{0,9}}|[^\W\d_{LATIN_LETTERS}]+|.", re.DOTALL
+    # 3.5 and 1,000 are one number each, but 1.2.3 is three, as Sudachi has it.
+    rf"{NAME_WITH_SIGNS}|[{LATIN_LETTERS}]{{1,99}}"
+    r"|(?<![\d.．])\d{1,99}(?:[,，]\d{3}){0,9}(?:[.．]\d{1,99})?(?![.．]?\d)|\d{1,99}"
+    rf"|[^\W\d_{LATIN_LETTERS}]+|.",
+    re.DOTALL,
 )
 _ACRONYMS = {"IT", "US", "WHO", "ＩＴ", "ＵＳ", "ＷＨＯ"}  # spelt like stop words
 _GRAMMAR = {
@@ -59,6 +64,7 @@ class Word:
     terms: str  # the keys of its shortest units, joined by spaces
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
     awkward: bool = False  # as the end of a label
+    is_users: bool = False
 
 
 def fold(text: str) -> str:
@@ -79,8 +85,7 @@ def has_latin(text: str) -> bool:
 def _piece(surface: str) -> Word:
     folded = fold(surface)
     if has_latin(surface):
-        # A stemmer may not be shared between threads, and costs little to make.
-        stem = Stemmer.Stemmer("english", 0).stemWord(_without_accents(folded))
+        stem = _stem(surface, _without_accents(folded))
         return Word(
             surface, stem, stem, _latin_kind(surface, folded), stem, (), bool(_NO_NOUN.search(folded))
         )
@@ -88,6 +93,13 @@ def _piece(surface: str) -> Word:
         number = folded.replace(",", "")
         return Word(surface, number, folded, NUMERAL, number)
     return japanese_word(surface, surface, ("名詞", "普通名詞", "一般"))
+
+
+def _stem(surface: str, folded: str) -> str:
+    if len(folded) <= 3:  # most likely an acronym: ECS is not the plural of EC, but PCs is that of PC
+        return folded[:2] if surface[:2].isupper() and surface[2:] == "s" else folded
+    # A stemmer may not be shared between threads, and costs little to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(folded))
 
 
 def _latin_kind(surface: str, folded: str) -> str:

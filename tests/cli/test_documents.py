@@ -19,10 +19,12 @@ def test_index_search_list_and_delete(run_cli, engine_url, index_name):
     assert again.returncode == 1 and "--replace" in again.stderr and "Traceback" not in again.stderr
 
     answer = json.loads(
-        run("search", "ウイルス", "-ワクチン", "-influenza", "--filter", "fictional=true", "--json").stdout
+        run("search", "ウイルス", "-ワクチン", "-india", "--filter", "fictional=true", "--json").stdout
     )
     assert {"hits", "clusters", "info"} <= answer.keys()
-    assert not any("ワクチン" in hit["_source"]["body"] for hit in answer["hits"]["hits"])
+    assert answer["hits"]["hits"] and not any(
+        "ワクチン" in hit["_source"]["body"] for hit in answer["hits"]["hits"]
+    )
     assert all(
         {"id", "label", "phrases", "documents", "concordance", "filter", "total"} <= c.keys()
         for c in answer["clusters"]

@@ -107,3 +107,16 @@ def test_a_keyword_answers_through_its_text_sub_field(engine, build):
 def test_the_fields_must_be_named(engine, build):
     with pytest.raises(InputError, match="--body-field"):
         Documents(engine, build()).search("クラブ")
+
+
+def test_filters_match_whole_values_and_name_an_unknown_field(engine, build, found):
+    records = [
+        {"title": title, "body": "クラブ", "year": 2020 + n} for n, title in enumerate(["news", "old news"])
+    ]
+    documents = Documents(
+        engine, build("", records, headline={**CJK, "fields": {"raw": {"type": "keyword"}}})
+    )
+    for filters, ids in [({"headline": "news"}, "0"), ({"year": "2021"}, "1"), ({"id": [0, 1]}, "01")]:
+        assert found(documents, "クラブ", body_field="page.text", filters=filters) == set(ids)
+    with pytest.raises(InputError, match="'yaer'"):
+        documents.search("クラブ", body_field="page.text", filters={"yaer": 2020})

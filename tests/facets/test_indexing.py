@@ -5,7 +5,7 @@ from cluster_label import Documents
 from cluster_label.engine import read_manifest
 from cluster_label.errors import ConflictError, InputError, NotFoundError
 from cluster_label.facets import documents as documents_module
-from cluster_label.facets import indexing, targets
+from cluster_label.facets import indexing, own_index
 from cluster_label.facets.stored import IndexData
 
 CAT, DOG = {"id": "1", "body": "猫が眠る"}, {"id": "2", "body": "犬が走る"}
@@ -74,6 +74,16 @@ def test_word_lists_are_stored_and_outlive_append_and_reindex(documents, found, 
     assert "お知らせ" not in [cluster.label, *(label.text for label in cluster.runners_up)]
 
 
+def test_a_user_word_is_found_by_its_normal_form_and_by_its_parts(documents, found):
+    texts = ["Amazon Web Servicesの料金", "AWSの設定", "東京スカイツリー駅の近く", "ほしみ台図書館"]
+    words = ["Amazon Web Services,AWS,", "東京スカイツリー", "ほしみ台,星見台"]
+    documents.index([{"id": n, "body": text} for n, text in enumerate(texts)], user_dict=words)
+    assert found(documents, "aws") == found(documents, '"amazon web services"') == {"0", "1"}
+    assert found(documents, "amazon") == {"0"}
+    assert found(documents, "東京") == found(documents, "東京スカイツリー") == {"2"}
+    assert found(documents, "星見台図書館") == {"3"}
+
+
 def test_a_user_dictionary_of_another_shape_names_its_line(documents, tmp_path):
     (tmp_path / "words.csv").write_text("星見台\na,b,c,d,e,f\n", "utf-8")
     with pytest.raises(InputError, match=r"words\.csv, line 2"):
@@ -83,7 +93,7 @@ def test_a_user_dictionary_of_another_shape_names_its_line(documents, tmp_path):
 def test_a_new_dictionary_warns_until_the_index_is_rebuilt(documents, monkeypatch):
     documents.index([CAT])
     assert "warning" not in documents.search("猫").info
-    for module in (documents_module, indexing, targets):
+    for module in (documents_module, indexing, own_index):
         monkeypatch.setattr(module, "dictionary_version", lambda: "sudachidict-core 20991231")
     facets = documents.search("猫")
     assert facets.total == 1 and "reindex" in facets.info["warning"]

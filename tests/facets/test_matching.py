@@ -4,6 +4,8 @@ import uuid
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cluster_label import Documents, delete_index
 from cluster_label.errors import InputError
@@ -18,6 +20,10 @@ BODIES = {
     "road": "国道1号については第3章で述べる。",
     "english": "Search engines were ranking the Bank of England's pages.",
     "mixed": "新しいsearch engineを試した🍣",
+    "address": "接続先は192.168.1.10で、版は３．５です。",
+    "plus": "C++とWi-Fiを学ぶECサイト。",
+    "vitamin": "ビタミンCとECSの効果。",
+    "pdf": "ﬁnancial soft\u00adwareを葛\U000e0100飾区で使う。",
     "apple": "りんごを食べた。",
 }
 
@@ -53,6 +59,15 @@ def small(engine):
         ('"bank of england"', "english"),
         ("🍣", "mixed"),
         ("猫", ""),
+        ("192.168.1.10 3.5", "address"),
+        ("c++", "plus"),
+        ("ECS", "vitamin"),
+        ("wifi wi-fi", "plus"),
+        ("financial software 葛飾区", "pdf"),
+        ("京都 - 寺 ? について", "kyoto prefecture"),
+        ("京都、寺", "kyoto prefecture"),
+        ("寺 東京 OR 京都府", "tokyo prefecture"),
+        ("寺 NOT 京都", "tokyo"),
     ],
 )
 def test_queries(small, found, query, ids):
@@ -99,3 +114,10 @@ def test_every_possible_label_and_every_clause_finds_its_own_document(sample, ar
         }
         buckets = sample.engine.search(sample.name, request)["aggregations"]["each"]["buckets"]
         assert [phrase for phrase in phrases if buckets[phrase]["doc_count"] != 1] == []
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text(st.characters() | st.sampled_from('"- ダムの{}*\\\0\ud800'), max_size=30))
+def test_any_query_is_a_search_that_the_engine_takes(sample, query):
+    facets = sample.search(query, hits=5)
+    assert len(facets.hits) == min(facets.total, 5)

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from cluster_label import FacetOptions, cluster_texts
+from cluster_label.errors import InputError
 
 TOPICS = {
     "天文台": ["望遠鏡", "彗星", "星雲", "日食", "惑星", "流星"],
@@ -72,3 +73,11 @@ def test_limits_on_clusters_and_filters_on_words_and_labels():
     ):
         labels = [c.label for c in cluster_texts(texts, options=options).clusters]
         assert labels and not set(labels) & set(TOPICS)
+
+
+def test_dicts_and_blanks_are_read_as_texts_and_anything_else_is_refused():
+    assert [c.label for c in cluster_texts([{"id": n, "本文": "猫が好き"} for n in "ab"]).clusters] == ["猫"]
+    assert cluster_texts(["猫", None, float("nan"), "猫"]).clusters[0].positions == [0, 3]
+    for wrong in ("猫の話", ["猫", 3]):
+        with pytest.raises(InputError):
+            cluster_texts(wrong)

@@ -71,7 +71,10 @@ def test_spans_begin_and_end_with_words():
 
 def test_user_words_stay_whole_and_take_their_normal_form():
     analyzer = Analyzer([("星見台ソラマチ", "ソラマチ"), ("ABC商事", "ABC商事")])
-    assert features("星見台ソラマチとＡＢＣ商事", analyzer=analyzer) == ["星見台ソラマチ", "ＡＢＣ商事"]
+    assert features("星見台ソラマチとＡＢＣ商事", mentions.WHOLE, analyzer) == [
+        "星見台ソラマチ",
+        "ＡＢＣ商事",
+    ]
     assert analyzer.normal_form("星見台ソラマチ") == "ソラマチ"
 
 

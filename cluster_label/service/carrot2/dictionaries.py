@@ -10,8 +10,7 @@ from typing import Any
 import re2
 from pydantic import BaseModel, ConfigDict
 
-from cluster_label.errors import InputError
-from cluster_label.facets.options import check_range
+from cluster_label.errors import InputError, check_range
 from cluster_label.facets.stored import Lexicon, analyzer_for
 from cluster_label.text import fold
 
@@ -38,7 +37,7 @@ def matcher(dictionaries: Sequence[Dictionary]) -> Callable[[str], bool] | None:
     if not (exact or globs or regexps):
         return None
     size = sum(len(pattern) + 1 for pattern in globs + regexps)
-    check_range("characters in globs and regular expressions", size, 0, MAX_PATTERN_CHARACTERS)
+    check_range("The number of characters in globs and regular expressions", size, 0, MAX_PATTERN_CHARACTERS)
     any_regexp = _any_of(regexps)
     any_glob = _any_of([_glob_pattern(glob) for glob in globs])
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cluster_label.errors import InputError
-from cluster_label.facets.syntax import Term, parse_query
+from cluster_label.text.syntax import Term, parse_query
 
 
 @pytest.mark.parametrize(
@@ -13,6 +13,11 @@ from cluster_label.facets.syntax import Term, parse_query
         ('"bank of england" -rate', [Term("bank of england", quoted=True), Term("rate", excluded=True)]),
         ("ダム　－”黒部 川”", [Term("ダム"), Term("黒部 川", quoted=True, excluded=True)]),
         ('wi-fi "never closed', [Term("wi-fi"), Term("never closed", quoted=True)]),
+        (
+            "ダム OR 堰 AND 川 NOT 予算",
+            [Term("ダム"), Term("堰", alternative=True), Term("川"), Term("予算", excluded=True)],
+        ),
+        ("ダム ー予算 or", [Term("ダム"), Term("予算", excluded=True), Term("or")]),
         ('  "" ', []),
     ],
 )
@@ -26,7 +31,7 @@ def test_a_query_past_the_limits_is_refused(query):
         parse_query(query)
 
 
-WORD = st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8)
+WORD = st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8).map("x{}".format)
 TERM = st.builds(Term, WORD, st.booleans(), st.booleans())
 
 
@@ -35,10 +40,3 @@ TERM = st.builds(Term, WORD, st.booleans(), st.booleans())
 def test_written_terms_are_read_back(terms):
     written = ("-" * term.excluded + (f'"{term.text}"' if term.quoted else term.text) for term in terms)
     assert parse_query(" ".join(written)) == terms
-
-
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.text(st.characters() | st.sampled_from('"- ダムの{}*\\\0\ud800'), max_size=30))
-def test_any_query_is_a_search_that_the_engine_takes(sample, query):
-    facets = sample.search(query, hits=5)
-    assert len(facets.hits) == min(facets.total, 5)

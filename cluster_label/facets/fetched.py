@@ -1,0 +1,24 @@
+"""A search's hits, with what they are clustered by."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from cluster_label.facets.mapping import FieldMapping
+from cluster_label.facets.summaries import Summariser, Summary
+
+
+class Fetched(NamedTuple):
+    response: dict[str, Any]
+    texts: list[tuple[str, str]]
+    summaries: list[Summary]
+
+
+def analysed_now(
+    response: dict[str, Any], request: Mapping[str, Any], mapping: FieldMapping, summariser: Summariser
+) -> Fetched:
+    texts = mapping.texts(response["hits"]["hits"], request)
+    return Fetched(response, texts, [summariser.from_text(title, body) for title, body in texts])
+
+
+def as_list(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
