@@ -23,9 +23,10 @@ class EngineQueries:
     ) -> None:
         self._target, self._hits = target, hits
         self._phrases: dict[str, Query] = {}
-        self._params = {
-            key: value for key, value in params.items() if key != "search_type" or "min_score" in request
-        }
+        # These requests seldom recur, and would push the caller's own out of the engine's cache.
+        self._params = {**params, "request_cache": False}
+        if "min_score" not in request:
+            self._params.pop("search_type", None)
         self._request = {key: request[key] for key in _KEPT if key in request}
         if any(key in request for key in _FINDS_NEIGHBOURS):  # such a search matches its hits and no more
             self._request.pop("min_score", None)
@@ -53,13 +54,15 @@ class EngineQueries:
                 for number, (members, labels) in enumerate(questions)
             }
         )
-        return [
+        answers = [
             [
                 Answer(bucket["members"]["doc_count"], bucket["doc_count"])
                 for bucket in answer[str(number)]["buckets"]
             ]
             for number in range(len(questions))
         ]
+        self._check_generation(any(found_again for row in answers for found_again, _ in row))
+        return answers
 
     def phrase(self, label: str) -> Query:
         if label not in self._phrases:
@@ -72,14 +75,18 @@ class EngineQueries:
         """The caller's aggregations over each cluster's hits."""
         each = {"filters": {"filters": [self._these(members) for members in clusters]}, "aggs": aggregations}
         buckets = self._aggregate({"clusters": each})["clusters"]["buckets"]
+        self._check_generation(any(bucket["doc_count"] for bucket in buckets))
         return [{name: value for name, value in bucket.items() if name != "doc_count"} for bucket in buckets]
 
     def _aggregate(self, aggregations: dict[str, Any]) -> dict[str, Any]:
-        # The one hit shows which generation answered.
-        request = {**self._request, "size": 1, "_source": False, "sort": ["_doc"], "aggs": aggregations}
+        request = {**self._request, "size": 0, "track_total_hits": False, "aggs": aggregations}
         answer = self._target.engine.search(self._target.name, request, self._params)
-        self._target.check_generation(answer["hits"]["hits"])
         return dict(answer["aggregations"])
+
+    def _check_generation(self, found_a_hit: bool) -> None:
+        """Hits are named with their index, so another generation can find none of them."""
+        if not found_a_hit:
+            self._target.check_generation([])
 
     def _these(self, places: Sequence[int]) -> Query:
         """`ids` alone would also match an equal id in another index."""

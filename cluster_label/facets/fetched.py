@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from cluster_label.facets.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser, Summary
+from cluster_label.text import analyse_in_threads
 
 
 class Fetched(NamedTuple):
@@ -17,7 +18,7 @@ def analysed_now(
     response: dict[str, Any], request: Mapping[str, Any], mapping: FieldMapping, summariser: Summariser
 ) -> Fetched:
     texts = mapping.texts(response["hits"]["hits"], request)
-    return Fetched(response, texts, [summariser.from_text(title, body) for title, body in texts])
+    return Fetched(response, texts, analyse_in_threads(lambda text: summariser.from_text(*text), texts))
 
 
 def as_list(value: Any) -> list[Any]:

@@ -19,7 +19,7 @@ from cluster_label.facets.stored import Lexicon, analyzer_for
 from cluster_label.facets.summaries import Summariser
 from cluster_label.files import Record, read_documents, write_csv
 from cluster_label.files.table import unused_name
-from cluster_label.text import Analyzer, analyse_in_parallel
+from cluster_label.text import Analyzer, analyse_in_parallel, analyse_in_threads
 from cluster_label.text.syntax import parse_query, sought_phrases
 
 BATCH_CHARACTERS = 150_000
@@ -90,7 +90,8 @@ def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
 
 
 def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[_Analysed]:
-    analyses = (analyzer_for(lexicon).analyse(*pair, spans=False) for pair in pairs)
+    analyzer = analyzer_for(lexicon)
+    analyses = analyse_in_threads(lambda pair: analyzer.analyse(*pair, spans=False), pairs)
     return [_Analysed(found.mentions, " " + " \n ".join(found.words) + " ") for found in analyses]
 
 

@@ -96,6 +96,7 @@ def _warm_app(engine: Engine, settings: Settings) -> "FastAPI":
     log.addHandler(logging.StreamHandler())
     app = create_app(engine, settings)
     gc.freeze()  # a full collection would otherwise walk all those modules in the middle of a request
+    gc.set_threshold(50_000, 20, 50)  # and likewise the analyser's caches, which hold no cycles
     return app
 
 

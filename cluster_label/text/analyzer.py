@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from cluster_label.text import compounds, mentions, words
 from cluster_label.text.tokenizer import Tokenizer, UserWord
@@ -15,8 +15,11 @@ from cluster_label.text.tokenizer import Tokenizer, UserWord
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
 _PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
-_RUNS_REMEMBERED = 50_000
+_RUNS_REMEMBERED = 100_000
 _KANJI = re.compile("[一-鿿]")
+
+Run = tuple[tuple[words.Word, ...], str]  # adjacent content words, and their classes
+Yield = TypeVar("Yield")
 
 
 @dataclass(slots=True)
@@ -27,6 +30,19 @@ class Analysis:
 
     def index_terms(self) -> dict[str, Any]:
         return {"words": self.words, "spans": " ".join(self.spans)}
+
+
+class _RunMemo(dict[Run, Sequence[Yield]]):
+    """Most runs recur. Forgetting all at once is cheaper than the bookkeeping of `lru_cache`."""
+
+    def __init__(self, function: Callable[[Sequence[words.Word], str], Sequence[Yield]]) -> None:
+        self._function = function
+
+    def __missing__(self, run: Run) -> Sequence[Yield]:
+        if len(self) > _RUNS_REMEMBERED:
+            self.clear()
+        self[run] = found = self._function(*run)
+        return found
 
 
 class Analyzer:
@@ -40,10 +56,8 @@ class Analyzer:
     ) -> None:
         self.words = Tokenizer(user_words, compiled).words
         self._stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
-        self._spans_of = lru_cache(_RUNS_REMEMBERED)(compounds.span_terms)
-        self._mentions_of = lru_cache(_RUNS_REMEMBERED)(
-            partial(compounds.feature_mentions, stop_keys=self._stop_keys)
-        )
+        self._spans_of = _RunMemo(compounds.span_terms)
+        self._mentions_of = _RunMemo(partial(compounds.feature_mentions, stop_keys=self._stop_keys))
 
     def analyse(self, *texts: str, spans: bool = True) -> Analysis:
         """Without `spans`, which only an index needs, it is faster."""
@@ -57,12 +71,12 @@ class Analyzer:
             kinds = compounds.mark_verbs("".join([word.kind for word in text_words]))
             for match in compounds.RUN.finditer(kinds):
                 first, last = match.span()
-                run, run_kinds = text_words[first:last], match[0]
+                run = text_words[first:last], match[0]
                 if spans:
-                    terms.update(self._spans_of(run, run_kinds))
+                    terms.update(self._spans_of[run])
                 if offsets[last] <= mentions.MAX_START:
                     shift = offsets[first] << mentions.START_SHIFT
-                    for mention in self._mentions_of(run, run_kinds):
+                    for mention in self._mentions_of[run]:
                         found.append(mention + shift)
             text_start += len(text) + 1
         return Analysis(lines, terms, found.tobytes())

@@ -16,9 +16,9 @@ MAX_SPAN = 16  # characters of the longest spelling that is a single search term
 MAX_PART = 3  # words of the longest part of a compound that is a feature of its own
 
 # Spaces, hyphens, "of" and "'s" join Latin words only. The bound keeps text without breaks cheap.
-RUN = re.compile(
-    r"(?:[nprcdlxysajoeE]|(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])){1,64}"
-)
+_CONTENT = "[nprcdlxysajoeE]"
+_JOINT = r"(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])"
+RUN = re.compile(f"{_CONTENT}{{1,32}}(?:(?:{_JOINT}){_CONTENT}{{1,16}}){{0,16}}")
 UNSPACED = re.compile(r"[^_'gz]+")
 # An English word after "to" or before "the" is likely a verb. Its class goes into upper case.
 _LIKELY_VERB = re.compile(r"(?<=v_)e|e(?=_t|_l_)")
@@ -49,12 +49,13 @@ def span_terms(run: Sequence[Word], kinds: str) -> tuple[str, ...]:
     A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
     """
     terms = set()
-    stretches = [run[slice(*stretch.span())] for stretch in UNSPACED.finditer(kinds)]
-    # The shortest units, so that 京都 finds 京都府. A user's word has a normal form besides its units'.
-    series = [
-        [part for word in stretch for part in word.parts or (word,) if part.key] for stretch in stretches
-    ]
-    series += [list(stretch) for stretch in stretches if any(word.is_users for word in stretch)]
+    series: list[Sequence[Word]] = []
+    for found in UNSPACED.finditer(kinds):
+        stretch = run[found.start() : found.end()]
+        # The shortest units, so that 京都 finds 京都府. A user's word has a normal form besides its units'.
+        series.append([part for word in stretch for part in word.parts or (word,) if part.key])
+        if True in [word.is_users for word in stretch]:
+            series.append(stretch)
     for words in series:
         for first in range(len(words)):
             key = folded = ""

@@ -6,7 +6,9 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import islice
 from typing import TypeVar
 
@@ -14,6 +16,22 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _BATCHES_WORTH_A_POOL = 6
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(3, "analysis")
+
+
+def analyse_in_threads(function: Callable[[Batch], Result], texts: Sequence[Batch]) -> list[Result]:
+    """`map` for one request's texts. Sudachi releases the GIL, so it overlaps with our Python."""
+    parts = (texts[start : start + 10] for start in range(0, len(texts), 10))
+    return [
+        result
+        for part in _threads(os.getpid()).map(lambda part: list(map(function, part)), parts)
+        for result in part
+    ]
 
 
 def analyse_in_parallel(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:

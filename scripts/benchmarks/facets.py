@@ -25,7 +25,7 @@ from cluster_label import Documents, delete_index
 from cluster_label.engine import Engine
 from cluster_label.text import Analyzer, phrase_query
 
-MEASURED, WARM_UP_SECONDS = 40, 30
+MEASURED, WARM_UP_SECONDS = 40, 20
 ANALYZER = Analyzer()
 
 
