@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from cluster_label.errors import ClusterLabelError
 
 if not all(map(find_spec, ("ir_measures", "matplotlib", "pandas", "statsmodels"))):
-    raise ClusterLabelError("Evaluation needs an extra: pip install 'cluster-label[evaluate]'")
+    raise ClusterLabelError("Evaluation needs an extra. In the project's folder: pip install '.[evaluate]'")
 
 from cluster_label.evaluation.clusters import evaluate_clusters
 from cluster_label.evaluation.collection import Collection, ResultSet, open_collection

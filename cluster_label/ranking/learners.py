@@ -15,7 +15,7 @@ PRIOR_EXAMPLES = 5
 DISLIKE_WEIGHT = 0.5
 OWN_EMPHASIS = {"text": 2.0, "categories": 1.5, "budget": 2.5}
 RELATIVE_EMPHASIS = {"text": 1.0, "categories": 0.3, "budget": 1.2}
-FREQ_EMPHASIS = 4.5
+FREQ_EMPHASIS = 3.0
 USUAL_TEXT_VARIANCE = 0.14
 _MOST_TEXT_BOOST = 3
 

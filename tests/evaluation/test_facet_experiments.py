@@ -147,4 +147,7 @@ def test_a_missing_extra_gives_one_line():
     result = subprocess.run(
         [sys.executable, "-c", code, "evaluate", "labels"], capture_output=True, text=True
     )
-    assert result.stderr == "Error: Evaluation needs an extra: pip install 'cluster-label[evaluate]'\n"
+    assert (
+        result.stderr
+        == "Error: Evaluation needs an extra. In the project's folder: pip install '.[evaluate]'\n"
+    )

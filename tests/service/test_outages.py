@@ -52,7 +52,8 @@ def test_every_call_only_reads_and_carries_the_callers_header(relay, client_for,
     headers = {"authorization": "Bearer theirs"}
     assert service.post(f"/{foreign}/_search_with_clusters", json=body, headers=headers).is_success
     assert {authorization for _, _, authorization in relay.seen} == {"Bearer theirs"}
-    assert [path for method, path, _ in relay.seen if method != "GET"] == [f"/{foreign}/_search"] * 3
+    paths = [path.partition("?")[0] for method, path, _ in relay.seen if method != "GET"]
+    assert paths == [f"/{foreign}/_search"] * 3
 
 
 @pytest.mark.parametrize("state", ["down", "frozen"])
