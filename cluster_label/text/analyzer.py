@@ -15,7 +15,7 @@ from cluster_label.text.tokenizer import Tokenizer, UserWord
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
 _PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
-_RUNS_REMEMBERED = 100_000
+_RUNS_REMEMBERED = 50_000
 _KANJI = re.compile("[一-鿿]")
 
 Run = tuple[tuple[words.Word, ...], str]  # adjacent content words, and their classes
