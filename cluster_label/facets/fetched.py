@@ -18,7 +18,7 @@ def analysed_now(
     response: dict[str, Any], request: Mapping[str, Any], mapping: FieldMapping, summariser: Summariser
 ) -> Fetched:
     texts = mapping.texts(response["hits"]["hits"], request)
-    return Fetched(response, texts, analyse_in_threads(lambda text: summariser.from_text(*text), texts))
+    return Fetched(response, texts, analyse_in_threads(summariser.from_texts, texts))
 
 
 def as_list(value: Any) -> list[Any]:

@@ -150,14 +150,13 @@ class Writer:
 
 def _analyse(lexicon: Lexicon, lines: list[bytes]) -> tuple[list[tuple[str, bytes]], Integers]:
     analyzer = analyzer_for(lexicon)
-    sources, found = [], []
-    for line in lines:
-        id, fields = orjson.loads(line)
-        analysis = analyzer.analyse(fields["title"], fields["body"])
-        found.append(analysis.mentions)
+    documents: list[Document] = list(map(orjson.loads, lines))
+    runs = analyzer.split((fields["title"], fields["body"]) for _, fields in documents)
+    sources, found = [], analyzer.mentions(runs)
+    for (id, fields), terms, mentions in zip(documents, analyzer.index_terms(runs), found, strict=True):
         fields["cluster_label"] = {
-            **analysis.index_terms(),
-            "mentions": base64.b64encode(analysis.mentions).decode(),
+            **terms,
+            "mentions": base64.b64encode(mentions.data).decode(),
             "fields": field_terms({name: value for name, value in fields.items() if name not in TEXT_FIELDS}),
             # Equal scores would otherwise come in the order in which concurrent requests arrived.
             "tie_break": int.from_bytes(hashlib.blake2b(id.encode(), digest_size=6).digest()),

@@ -53,10 +53,8 @@ class Labeller:
         self._untried = grouping.label_weights.copy()
         excluded = [*sought, " ".join(sought), *options.excluded_labels]
         excluded_keys = [mentions.feature_key(analyzer.normal_form(text)) for text in excluded]
-        for phrase in sought:  # every hit holds the query's own words too
-            excluded_keys += mentions.keys(
-                np.frombuffer(analyzer.analyse(phrase).mentions, np.uint64)
-            ).tolist()
+        if sought:  # every hit holds the query's own words too
+            excluded_keys += mentions.keys(analyzer.mentions(analyzer.split([sought]))[0]).tolist()
         self._untried[:, np.isin(grouping.features.keys, excluded_keys)] = 0
         self._excluded_texts = {fold(text) for text in excluded}
         sizes = np.bincount(grouping.sampled + 1, minlength=len(self._members) + 1)[1:, None]

@@ -11,15 +11,15 @@ from typing import Any, Self
 import numpy as np
 
 from cluster_label.text import mentions
-from cluster_label.text.mentions import Integers
+from cluster_label.text.mentions import Integers, Mentions
 
 COUNTERS = 2**18
 
 
-def counters_of(documents: list[bytes]) -> Integers:
+def counters_of(documents: list[Mentions]) -> Integers:
     """The counters to which these documents' mentions add one, as places in the flattened table."""
-    keys = mentions.keys(np.frombuffer(b"".join(documents), np.uint64))
-    rows = np.repeat(np.arange(len(documents)), [len(document) // 8 for document in documents])
+    keys = mentions.keys(np.concatenate(documents))
+    rows = np.repeat(np.arange(len(documents)), [len(document) for document in documents])
     pairs, counts = np.unique(rows * COUNTERS + keys % COUNTERS, return_counts=True)
     return np.concatenate([pairs % COUNTERS, pairs[counts > 1] % COUNTERS + COUNTERS])
 

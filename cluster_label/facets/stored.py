@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 
+import numpy as np
+
 from cluster_label.engine import Manifest, ManifestCache
 from cluster_label.facets.statistics import CorpusStatistics
 from cluster_label.text import Analyzer, UserWord, compile_user_words, dictionary_version
+from cluster_label.text.mentions import Mentions
 
 KIND = "documents"
 MENTIONS_FIELD, TIE_BREAK_FIELD = "cluster_label.mentions", "cluster_label.tie_break"
@@ -57,6 +60,6 @@ class IndexData:
 INDICES = ManifestCache(KIND, lambda manifest: (data := IndexData.of(manifest), analyzer_for(data.lexicon)))
 
 
-def stored_mentions(fields: Mapping[str, list[str]]) -> bytes:
+def stored_mentions(fields: Mapping[str, list[str]]) -> Mentions:
     """Decode a hit's doc value. Some engines leave out base64's padding, and an empty value altogether."""
-    return binascii.a2b_base64(fields.get(MENTIONS_FIELD, [""])[0] + "==")
+    return np.frombuffer(binascii.a2b_base64(fields.get(MENTIONS_FIELD, [""])[0] + "=="), np.uint64)

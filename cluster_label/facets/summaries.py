@@ -28,26 +28,32 @@ class Summariser:
         self._sought = sought
         self._keys = [mentions.feature_key(analyzer.normal_form(phrase)) for phrase in sought]
 
-    def from_stored(self, title: str, body: str, stored: bytes) -> Summary:
+    def from_stored(self, title: str, body: str, found: Mentions) -> Summary:
         """Use the mentions that were found when the document was indexed."""
-        found = np.frombuffer(stored, np.uint64)
         if len(body) > LONGEST_WHOLE_BODY:
             starts = mentions.starts(found) - len(title) - 1
             variants = starts[np.isin(mentions.keys(found), self._keys) & (starts >= 0)]
             ends, kept = starts + mentions.lengths(found), starts < 0
-            for start, end in self.passages(body, sorted(variants.tolist())):
+            for start, end in self._passages(body, sorted(variants.tolist())):
                 kept |= (starts >= start) & (ends <= end)
             found = found[kept]
         return Summary(f"{title}\n{body}", len(title), found)
 
-    def from_text(self, title: str, body: str) -> Summary:
-        title = title[:LONGEST_WHOLE_BODY]
-        if len(body) > LONGEST_WHOLE_BODY:
-            body = "\n".join(body[start:end] for start, end in self.passages(body))
-        found = self._analyzer.analyse(title, body, spans=False).mentions
-        return Summary(f"{title}\n{body}", len(title), np.frombuffer(found, np.uint64))
+    def from_texts(self, texts: Sequence[tuple[str, str]]) -> list[Summary]:
+        """Analyse titles and bodies now."""
+        short = [(title[:LONGEST_WHOLE_BODY], self._shortened(body)) for title, body in texts]
+        found = self._analyzer.mentions(self._analyzer.split(short))
+        return [
+            Summary(f"{title}\n{body}", len(title), its)
+            for (title, body), its in zip(short, found, strict=True)
+        ]
 
-    def passages(self, body: str, other_matches: Sequence[int] = ()) -> list[tuple[int, int]]:
+    def _shortened(self, body: str) -> str:
+        if len(body) <= LONGEST_WHOLE_BODY:
+            return body
+        return "\n".join(body[start:end] for start, end in self._passages(body))
+
+    def _passages(self, body: str, other_matches: Sequence[int] = ()) -> list[tuple[int, int]]:
         passages: list[tuple[int, int]] = []
         covered = 0
         for place in merge(self._matches(body), other_matches):

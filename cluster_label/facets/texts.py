@@ -20,14 +20,16 @@ from cluster_label.facets.summaries import Summariser
 from cluster_label.files import Record, read_documents, write_csv
 from cluster_label.files.table import unused_name
 from cluster_label.text import Analyzer, analyse_in_parallel, analyse_in_threads
+from cluster_label.text.mentions import Mentions
 from cluster_label.text.syntax import parse_query, sought_phrases
+from cluster_label.text.words import terms_of
 
 BATCH_CHARACTERS = 150_000
 Text = str | tuple[str, str] | Record | None
 
 
 class _Analysed(NamedTuple):
-    mentions: bytes
+    mentions: Mentions
     words: str  # with a space on both sides of each, and a line break between title and body
 
 
@@ -91,8 +93,13 @@ def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
 
 def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[_Analysed]:
     analyzer = analyzer_for(lexicon)
-    analyses = analyse_in_threads(lambda pair: analyzer.analyse(*pair, spans=False), pairs)
-    return [_Analysed(found.mentions, " " + " \n ".join(found.words) + " ") for found in analyses]
+
+    def analyse_part(part: Sequence[tuple[str, str]]) -> list[_Analysed]:
+        runs = analyzer.split(part)
+        lines = (f" {terms_of(title)} \n {terms_of(body)} " for title, body in runs.documents)
+        return list(map(_Analysed, analyzer.mentions(runs), lines))
+
+    return analyse_in_threads(analyse_part, pairs)
 
 
 class _TextQueries:
@@ -112,7 +119,7 @@ class _TextQueries:
 
     def _holders(self, label: str) -> set[int]:
         """As on an index, a label must begin and end with a word, however the words between are split."""
-        terms = [term for word in self._analyzer.words(label) for term in word.terms.split()]
+        terms = terms_of(self._analyzer.words(label)).split()
         pattern = " ?".join(
             re.escape(term) if term.isascii() else " ?".join(map(re.escape, term)) for term in terms
         )

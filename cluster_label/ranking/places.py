@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import orjson
 
@@ -57,20 +57,18 @@ def _texts(record: Record) -> list[str]:
 
 @cache
 def shared_analyzer() -> Analyzer:
-    analyzer = Analyzer()
-    # Features and search terms come from the same few texts: split each into words once.
-    analyzer.words = lru_cache(maxsize=64)(analyzer.words)
-    return analyzer
+    return Analyzer()
 
 
 def _analyse_batch(
     batch: list[tuple[list[str], Sequence[str]]],
 ) -> tuple[list[tuple[list[str], bytes]], Counter[tuple[str, str]]]:
     analyzer = shared_analyzer()
+    runs = analyzer.split([*texts, *categories] for texts, categories in batch)
     analysed = []
     spellings: Counter[tuple[str, str]] = Counter()
-    for texts, categories in batch:
-        words = [word for text in texts for word in analyzer.content_words(text)]
+    for (texts, _), document, terms in zip(batch, runs.documents, analyzer.index_terms(runs), strict=True):
+        words = [word for text in document[: len(texts)] for word in analyzer.content_words(text)]
         spellings.update(words)
-        analysed.append(([key for key, _ in words], orjson.dumps(analyzer.index_terms(*texts, *categories))))
+        analysed.append(([key for key, _ in words], orjson.dumps(terms)))
     return analysed, spellings

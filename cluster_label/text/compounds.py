@@ -1,27 +1,25 @@
-"""What a run of adjacent content words yields: terms to search by, and nouns and compounds as features.
+"""The features of a run of adjacent content words: its nouns, its compounds and their short parts.
 
 The patterns read the words' one-letter classes, which `words.py` lists.
 """
 
 import re
+from array import array
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from cluster_label.text import mentions
+from cluster_label.text.mentions import Integers, Mentions
+from cluster_label.text.runs import Joined, Runs, lengths, offsets
+from cluster_label.text.spans import MAX_SPAN
 from cluster_label.text.words import Word
 
-MAX_SPAN = 16  # characters of the longest spelling that is a single search term
 MAX_PART = 3  # words of the longest part of a compound that is a feature of its own
 
-# Spaces, hyphens, "of" and "'s" join Latin words only. The bound keeps text without breaks cheap.
-_CONTENT = "[nprcdlxysajoeE]"
-_JOINT = r"(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])"
-RUN = re.compile(f"{_CONTENT}{{1,32}}(?:(?:{_JOINT}){_CONTENT}{{1,16}}){{0,16}}")
-UNSPACED = re.compile(r"[^_'gz]+")
-# An English word after "to" or before "the" is likely a verb. Its class goes into upper case.
-_LIKELY_VERB = re.compile(r"(?<=v_)e|e(?=_t|_l_)")
 # As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
 _COMPOUND = re.compile(r"(?:xdc|l~)?[xarl]*[npe](?:[^oj]*[npescdl])?")
 _CAN_OPEN, _CAN_CLOSE, _NAMES_A_THING = "xarlnpe", "npescdl", "npe"
@@ -29,81 +27,72 @@ _NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]|(?<=y)[np]")  # 四条 is a place,
 
 
 class _Shape(NamedTuple):
-    """Where the features are in any run with the same classes."""
+    """Where the features are in any run with the same classes, as rows of 64-bit integers."""
 
-    phrases: list[tuple[int, int, int]]  # first word, one past the last, and traits
-    in_compounds: list[int]
-
-
-def mark_verbs(kinds: str) -> str:
-    return _LIKELY_VERB.sub("E", kinds) if "e" in kinds else kinds
+    phrases: bytes  # first word, number of words, and traits
+    in_compounds: bytes  # a word
 
 
 def normal_form(words: Sequence[Word]) -> str:
     return "".join([word.key for word in words])
 
 
-def span_terms(run: Sequence[Word], kinds: str) -> tuple[str, ...]:
-    """Every series of adjacent words as one term, both as spelt and in normal form.
+def feature_mentions(runs: Runs, stop_keys: Collection[str]) -> list[Mentions]:
+    words = runs.words
+    keys, word_starts = [word.key for word in words], offsets([word.surface for word in words])
+    shapes = list(map(_shape, _without_stopwords(runs, keys, stop_keys) if stop_keys else runs.kinds))
 
-    A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
-    """
-    terms = set()
-    series: list[Sequence[Word]] = []
-    for found in UNSPACED.finditer(kinds):
-        stretch = run[found.start() : found.end()]
-        # The shortest units, so that 京都 finds 京都府. A user's word has a normal form besides its units'.
-        series.append([part for word in stretch for part in word.parts or (word,) if part.key])
-        if True in [word.is_users for word in stretch]:
-            series.append(stretch)
-    for words in series:
-        for first in range(len(words)):
-            key = folded = ""
-            for word in words[first : first + MAX_SPAN]:
-                key += word.key
-                folded += word.folded
-                terms.add(key)
-                terms.add(folded)
-                if len(folded) >= MAX_SPAN <= len(key):
-                    break
-    return tuple(terms)
+    firsts, counts, traits = _columns([shape.phrases for shape in shapes], 3, runs.firsts)
+    ends = firsts + counts
+    is_awkward = np.array([word.awkward for word in words], np.bool_)[ends - 1]
+    phrases = (
+        np.fromiter(map(mentions.feature_key, Joined(keys).series(firsts, ends)), np.int64, len(firsts)),
+        word_starts[firsts],
+        word_starts[ends] - word_starts[firsts],
+        traits | is_awkward * mentions.AWKWARD,
+    )
+    (in_compounds,) = _columns([shape.in_compounds for shape in shapes], 1, runs.firsts)
+    inner = _inner_nouns(words, in_compounds, word_starts, stop_keys)
+
+    found = np.hstack([phrases, inner])
+    found = found[:, np.argsort(found[1], kind="stable")]
+    document_starts = word_starts[runs.document_firsts]
+    documents = np.searchsorted(document_starts, found[1], "right") - 1
+    found[1] -= document_starts[documents]
+    fits = (found[1] <= mentions.MAX_START) & (found[2] <= mentions.MAX_LENGTH)
+    packed = mentions.pack(*found[:, fits])
+    bounds = np.searchsorted(documents[fits], np.arange(len(document_starts) + 1))
+    return [packed[first:end] for first, end in pairwise(bounds.data)]
 
 
-def feature_mentions(run: Sequence[Word], kinds: str, stop_keys: Collection[str]) -> list[int]:
-    """The run's nouns, its compounds and their short parts, with starts counted from the run's own."""
-    shape = _shape(_without_stopwords(run, kinds, stop_keys) if stop_keys else kinds)
-    if not shape.phrases:
-        return []
-    offsets = [0, *accumulate([len(word.surface) for word in run])]
-    keys = [word.key for word in run]
-    found = [
-        mentions.pack(
-            "".join(keys[first:last]),
-            offsets[first],
-            length,
-            traits | run[last - 1].awkward * mentions.AWKWARD,
-        )
-        for first, last, traits in shape.phrases
-        if (length := offsets[last] - offsets[first]) <= mentions.MAX_LENGTH
-    ]
-    for place in shape.in_compounds:  # and the nouns inside a word: 東京 in 東京都
-        start = offsets[place]
-        for unit in run[place].parts:
+def _columns(rows_of_runs: list[bytes], width: int, run_firsts: Integers) -> Integers:
+    """The rows of all runs as one table, with the first column counted among all words."""
+    table = np.frombuffer(bytearray().join(rows_of_runs), np.int64).reshape(-1, width).T
+    table[0] += run_firsts.repeat(lengths(rows_of_runs) // (8 * width))
+    return table
+
+
+def _inner_nouns(
+    words: Sequence[Word], places: Integers, word_starts: Integers, stop_keys: Collection[str]
+) -> Integers:
+    """Keys, starts, lengths and traits of the nouns inside words: 東京 in 東京都."""
+    rows = array("q")
+    for place, start in zip(places.data, word_starts[places].data, strict=True):
+        for unit in words[place].parts:
             if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
-                found.append(
-                    mentions.pack(unit.key, start, len(unit.surface), unit.awkward * mentions.AWKWARD)
-                )
+                key = mentions.feature_key(unit.key)
+                rows.extend((key, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
             start += len(unit.surface)
-    return found
+    return np.frombuffer(rows, np.int64).reshape(-1, 4).T
 
 
 @lru_cache(maxsize=10_000)
 def _shape(marked: str) -> _Shape:
     kinds = _NUMBER_WITH_UNIT.sub("c", marked.lower()).replace("y", "x")
-    shape = _Shape([], [])
+    phrases, in_compounds = array("q"), array("q")
     for compound in _COMPOUND.finditer(kinds):
         begin, end = compound.span()
-        shape.in_compounds.extend(range(begin, end))
+        in_compounds.extend(range(begin, end))
         for first, last, words in _parts(kinds, begin, end):
             part = kinds[first:last]
             if any(kind in part for kind in _NAMES_A_THING):
@@ -115,8 +104,8 @@ def _shape(marked: str) -> _Shape:
                     | mentions.LATIN * (part[0] == part[-1] == "e")
                     | mentions.word_count_trait(words)
                 )
-                shape.phrases.append((first, last, traits))
-    return shape
+                phrases.extend((first, last - first, traits))
+    return _Shape(phrases.tobytes(), in_compounds.tobytes())
 
 
 def _parts(kinds: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:
@@ -131,10 +120,12 @@ def _parts(kinds: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:
                     yield first, last + 1, words
 
 
-def _without_stopwords(run: Sequence[Word], kinds: str, stop_keys: Collection[str]) -> str:
-    marked = list(kinds)
-    for first in range(len(run)):
-        for last, key in enumerate(accumulate(word.key for word in run[first : first + MAX_SPAN]), first + 1):
-            if key in stop_keys:
-                marked[first:last] = "o" * (last - first)
-    return "".join(marked)
+def _without_stopwords(runs: Runs, keys: list[str], stop_keys: Collection[str]) -> Iterator[str]:
+    """Each run's classes, with the words that spell a stop word as no features."""
+    for kinds, begin, end in zip(runs.kinds, runs.firsts.data, runs.ends.data, strict=True):
+        run = keys[begin:end]
+        for first in range(len(run)):
+            for last, key in enumerate(accumulate(run[first : first + MAX_SPAN]), first + 1):
+                if key in stop_keys:
+                    kinds = kinds[:first] + "o" * (last - first) + kinds[last:]
+        yield kinds

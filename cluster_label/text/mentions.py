@@ -13,7 +13,6 @@ Mentions = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 
 KEY_BITS = 29
-START_SHIFT = 13
 MAX_LENGTH = 63
 MAX_START = 2**22 - 1
 
@@ -21,7 +20,7 @@ OPENS, CLOSES = 1, 2  # it begins, or ends, where the whole compound does
 WHOLE = OPENS | CLOSES
 PROPER, LATIN = 4, 16
 AWKWARD = 8  # as a label: it holds a number, or seems to be a verb
-_WORDS_SHIFT, _LENGTH_SHIFT = 5, 7
+_WORDS_SHIFT, _LENGTH_SHIFT, _START_SHIFT = 5, 7, 13
 
 
 def feature_key(normal_form: str) -> int:
@@ -32,10 +31,9 @@ def word_count_trait(words: int) -> int:
     return min(words - 1, 3) << _WORDS_SHIFT
 
 
-def pack(normal_form: str, start: int, length: int, traits: int) -> int:
-    return (
-        feature_key(normal_form) << (64 - KEY_BITS) | start << START_SHIFT | length << _LENGTH_SHIFT | traits
-    )
+def pack(keys: Integers, starts: Integers, lengths: Integers, traits: Integers) -> Mentions:
+    packed = keys << (64 - KEY_BITS) | starts << _START_SHIFT | lengths << _LENGTH_SHIFT | traits
+    return packed.view(np.uint64)
 
 
 def keys(mentions: Mentions) -> Integers:
@@ -43,7 +41,7 @@ def keys(mentions: Mentions) -> Integers:
 
 
 def starts(mentions: Mentions) -> Integers:
-    return mentions.view(np.int64) >> START_SHIFT & MAX_START
+    return mentions.view(np.int64) >> _START_SHIFT & MAX_START
 
 
 def lengths(mentions: Mentions) -> Integers:

@@ -9,29 +9,30 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 Batch = TypeVar("Batch")
+Text = TypeVar("Text")
 Result = TypeVar("Result")
 
 _BATCHES_WORTH_A_POOL = 6
+_THREADS, _PARTS, _LARGEST_PART = 3, 6, 100
 
 
 @cache
 def _threads(process: int) -> ThreadPoolExecutor:
     """One pool for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(3, "analysis")
+    return ThreadPoolExecutor(_THREADS, "analysis")
 
 
-def analyse_in_threads(function: Callable[[Batch], Result], texts: Sequence[Batch]) -> list[Result]:
-    """`map` for one request's texts. Sudachi releases the GIL, so it overlaps with our Python."""
-    parts = (texts[start : start + 10] for start in range(0, len(texts), 10))
-    return [
-        result
-        for part in _threads(os.getpid()).map(lambda part: list(map(function, part)), parts)
-        for result in part
-    ]
+def analyse_in_threads(
+    function: Callable[[Sequence[Text]], list[Result]], texts: Sequence[Text]
+) -> list[Result]:
+    """`function(texts)`, in parts. Sudachi releases the GIL, so it overlaps with our Python."""
+    size = min(-(-len(texts) // _PARTS), _LARGEST_PART) or 1
+    parts = (texts[start : start + size] for start in range(0, len(texts), size))
+    return list(chain.from_iterable(_threads(os.getpid()).map(function, parts)))
 
 
 def analyse_in_parallel(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:

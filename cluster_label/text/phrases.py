@@ -7,7 +7,9 @@ from typing import Any
 
 from cluster_label.text import words
 from cluster_label.text.analyzer import Analyzer
-from cluster_label.text.compounds import MAX_SPAN, RUN, UNSPACED, normal_form
+from cluster_label.text.compounds import normal_form
+from cluster_label.text.runs import RUN
+from cluster_label.text.spans import MAX_SPAN, SPACING
 
 WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
 _SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]")
@@ -22,11 +24,11 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     as_span: dict[str, Any] = (
         {"term": {SPANS_FIELD: key}} if key == folded else {"terms": {SPANS_FIELD: [key, folded]}}
     )
-    is_span = RUN.fullmatch(kinds) and UNSPACED.fullmatch(kinds) and len(folded) <= MAX_SPAN
+    is_span = RUN.fullmatch(kinds) and set(kinds).isdisjoint(SPACING) and len(folded) <= MAX_SPAN
     if is_span and not _SPLIT_BY_CONTEXT.search(text):
         return as_span
 
-    keys = [key for word in found for key in word.terms.split()]
+    keys = words.terms_of(found).split()
     as_words = {"match_phrase": {WORDS_FIELD: " ".join(keys)}}
     if keys and _PLAIN_ENGLISH.fullmatch(text):
         return {"bool": {"should": [as_span, as_words]}} if is_span else as_words

@@ -21,6 +21,7 @@ from cluster_label.text.words import (
     has_latin,
     japanese_word,
     split_latin,
+    terms_of,
 )
 
 # Sudachi refuses 49,149 bytes, or 65,535 once normalised, and one character can grow to 33 bytes.
@@ -97,7 +98,7 @@ class Tokenizer:
         if self._without_user_words and morpheme.dictionary_id() > 0:
             usual = self._without_user_words.words
             units = tuple(unit for word in usual(surface) for unit in word.parts or (word,))
-            terms = " ".join(word.terms for word in usual(morpheme.normalized_form()) if word.terms)
+            terms = terms_of(usual(morpheme.normalized_form()))
             spelt = "".join(unit.folded for unit in units)
             if terms:
                 return [

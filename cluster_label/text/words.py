@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -55,7 +56,7 @@ _MARKS = {"・": MIDDLE_DOT, " ": SPACE, "-": HYPHEN, "'": APOSTROPHE, "’": AP
 
 @dataclass(slots=True, eq=False)
 class Word:
-    """Words are made once and compared by identity, which makes a series of them a cheap key."""
+    """Made once for each spelling, and shared."""
 
     surface: str  # as the text spells it
     key: str  # shared by its variants and inflections; empty for punctuation
@@ -65,6 +66,10 @@ class Word:
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
     awkward: bool = False  # as the end of a label
     is_users: bool = False
+
+
+def terms_of(words: Iterable[Word]) -> str:
+    return " ".join([word.terms for word in words if word.terms])
 
 
 def fold(text: str) -> str:

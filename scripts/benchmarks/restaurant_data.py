@@ -45,7 +45,9 @@ def read_topics(documents: Path, most: int = MOST_TOPICS, every: int = 1) -> lis
     analyzer = Analyzer()
     topics = (
         Topic(
-            [spelling for _, spelling in analyzer.content_words(record.fields["body"][:300])][:MOST_NOUNS],
+            [spelling for _, spelling in analyzer.content_words(analyzer.words(record.fields["body"][:300]))][
+                :MOST_NOUNS
+            ],
             next(iter(record.fields.get("categories") or ()), None),
         )
         for record in islice(read_documents(documents), 0, None, every)

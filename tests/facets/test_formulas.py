@@ -18,7 +18,7 @@ IN_TWO, IN_ONE = log(4 / 2), log(4 / 1)
 @pytest.fixture(scope="module")
 def features():
     summariser = Summariser(Analyzer(), [])
-    return Features([summariser.from_text("", text) for text in TEXTS])
+    return Features(summariser.from_texts([("", text) for text in TEXTS]))
 
 
 def column(features, word):

@@ -2,7 +2,6 @@
 
 import uuid
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -103,7 +102,7 @@ def test_every_possible_label_and_every_clause_finds_its_own_document(sample, ar
 
     for article in articles:
         body = article["body"]
-        found = np.frombuffer(analyzer.analyse(body).mentions, np.uint64)
+        (found,) = analyzer.mentions(analyzer.split([[body]]))
         places = zip(mentions.starts(found), mentions.lengths(found), strict=True)
         phrases = {body[start : start + length] for start, length in places}
         phrases |= set(filter(None, body.replace("、", "。").split("。")))

@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from math import log, sqrt
 
-import numpy as np
 import pytest
 
 from cluster_label import FacetOptions, FieldMapping, search_with_clusters
@@ -59,7 +58,7 @@ def test_the_papers_labels_are_the_best_of_all_features_by_crw(sample):
     facets, analyzer = sample.search("クラブ", method="paper", clusters=4), Analyzer()
     counts, spelling = [defaultdict(int) for _ in facets.hits], {}
     for hit, count in zip(facets.hits, counts, strict=True):
-        found = np.frombuffer(analyzer.analyse(hit.title, hit.body).mentions, np.uint64)
+        (found,) = analyzer.mentions(analyzer.split([[hit.title, hit.body]]))
         found = found[mentions.have(found, mentions.WHOLE) | (mentions.word_counts(found) == 1)]
         for key, start, length in zip(
             mentions.keys(found), mentions.starts(found), mentions.lengths(found), strict=True

@@ -1,15 +1,23 @@
-import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cluster_label.text import Analyzer, analyse_in_parallel, mentions, phrase_query
+from cluster_label.text.spans import span_terms
 
 ANALYZER = Analyzer()
 
 
+def terms(text, analyzer=ANALYZER):
+    return analyzer.index_terms(analyzer.split([[text]]))[0]
+
+
+def spans(text, analyzer=ANALYZER):
+    return span_terms(analyzer.split([[text]]))[0]
+
+
 def features(text, traits=0, analyzer=ANALYZER):
-    found = np.frombuffer(analyzer.analyse(text).mentions, np.uint64)
+    found = analyzer.mentions(analyzer.split([[text]]))[0]
     found = found[mentions.have(found, traits)]
     places = zip(mentions.starts(found), mentions.lengths(found), strict=True)
     return [text[start : start + length] for start, length in places]
@@ -59,14 +67,14 @@ def test_variants_share_a_normal_form(one, other):
 
 
 def test_english_is_analysed_alike_alone_and_among_japanese():
-    alone = ANALYZER.analyse("Search engines rank pages").words[0]
+    alone = terms("Search engines rank pages")["words"][0]
     assert alone == "search engin rank page"
-    assert alone in ANALYZER.analyse("これはSearch engines rank pagesの話").words[0]
+    assert alone in terms("これはSearch engines rank pagesの話")["words"][0]
 
 
 def test_spans_begin_and_end_with_words():
-    assert {"東京", "都", "東京都"} <= ANALYZER.analyse("東京都に住む").spans
-    assert "京都" not in ANALYZER.analyse("東京都に住む").spans
+    assert {"東京", "都", "東京都"} <= spans("東京都に住む")
+    assert "京都" not in spans("東京都に住む")
 
 
 def test_user_words_stay_whole_and_take_their_normal_form():
@@ -81,15 +89,15 @@ def test_user_words_stay_whole_and_take_their_normal_form():
 def test_stop_words_are_no_features_but_stay_searchable():
     analyzer = Analyzer(stopwords=["株式会社", "Widgets"])
     assert features("株式会社山田製菓のwidget", mentions.WHOLE, analyzer) == ["山田製菓"]
-    assert "株式会社" in analyzer.analyse("株式会社山田製菓").spans
+    assert "株式会社" in spans("株式会社山田製菓", analyzer)
 
 
 @pytest.mark.parametrize("unit", ["水力発電", "あ", "ﷺ", "a", "現在", "1"])
 def test_a_megabyte_without_breaks_is_analysed_to_its_end(unit):
     text = unit * (1_000_000 // len(unit.encode())) + "と満濃池"
-    analysis = ANALYZER.analyse(text)
-    assert "満濃池" in analysis.spans
-    assert mentions.starts(np.frombuffer(analysis.mentions, np.uint64)).max() >= len(text) - 3
+    runs = ANALYZER.split([[text]])
+    assert "満濃池" in span_terms(runs)[0]
+    assert mentions.starts(ANALYZER.mentions(runs)[0]).max() >= len(text) - 3
 
 
 ODD_TEXT = st.lists(
@@ -104,8 +112,19 @@ ODD_TEXT = st.lists(
 def test_any_text_is_covered_by_its_words(text):
     assert sum(len(word.surface) for word in ANALYZER.words(text)) == len(text)
     assert all(feature and feature == feature.strip() for feature in features(text))
-    assert not any(term.split() != [term] for term in ANALYZER.analyse(text).spans)
+    assert not any(term.split() != [term] for term in spans(text))
     assert len(phrase_query(ANALYZER, text, ["body"])) == 1
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.lists(ODD_TEXT, max_size=3), max_size=5))
+@example([["水力", "発電"], [], ["所の search"], [""], ["engines"]])
+def test_a_document_is_analysed_alike_alone_and_among_others(documents):
+    def analysed(documents):
+        runs = ANALYZER.split(documents)
+        return list(zip(span_terms(runs), map(list, ANALYZER.mentions(runs)), strict=True))
+
+    assert analysed(documents) == [analysed([document])[0] for document in documents]
 
 
 def test_parallel_analysis_keeps_the_order():
