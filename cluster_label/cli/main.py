@@ -1,5 +1,7 @@
 """The `cluster-label` command."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -46,6 +48,9 @@ def _overview(
 
 
 def main() -> None:
+    # Scanning the imported libraries for cycles, as they load and at exit, takes a sixth of a `search`.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal in CP932 cannot show every character
     try:

@@ -152,5 +152,5 @@ def _best(scores: Floats, count: int) -> Mask:
     """Mark each row's highest positive scores."""
     marked = scores > 0
     if count < scores.shape[1]:
-        marked &= scores >= np.partition(scores, -count, axis=1)[:, -count, None]
+        marked &= scores >= np.sort(scores)[:, -count, None]  # `partition` is slower among so many zeros
     return marked

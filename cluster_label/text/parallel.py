@@ -17,7 +17,7 @@ Text = TypeVar("Text")
 Result = TypeVar("Result")
 
 _BATCHES_WORTH_A_POOL = 6
-_THREADS, _PARTS, _LARGEST_PART = 3, 6, 100
+_THREADS, _PARTS, _LARGEST_PART = 2, 4, 100
 
 
 @cache

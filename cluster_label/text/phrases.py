@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
+
+import orjson
 
 from cluster_label.text import words
 from cluster_label.text.analyzer import Analyzer
@@ -18,6 +21,19 @@ _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
 
 def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
     """`raw_fields` hold the text itself, indexed by characters and their bigrams."""
+    if len(text) > MAX_SPAN:
+        return _build(analyzer, text, raw_fields)
+    query: dict[str, Any] = orjson.loads(_remembered(analyzer, text, tuple(raw_fields)))
+    return query
+
+
+@lru_cache(maxsize=50_000)
+def _remembered(analyzer: Analyzer, text: str, raw_fields: tuple[str, ...]) -> str:
+    """Different searches try the same labels. As JSON, so that each caller gets a copy of its own."""
+    return orjson.dumps(_build(analyzer, text, raw_fields)).decode()
+
+
+def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
     found = analyzer.words(text.strip())
     kinds = "".join([word.kind for word in found])
     key, folded = normal_form(found), "".join([word.folded for word in found])
