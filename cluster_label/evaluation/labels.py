@@ -149,7 +149,7 @@ def _label_clusters(
         if len(members) < MIN_SIZE or not gold:
             continue
         and_queries = _remembering(EngineQueries(target, hits.request, {}, found))
-        gold_keys = {mentions.feature_key(analyzer.normal_form(name)) for name in gold}
+        gold_keys = set(mentions.feature_keys(map(analyzer.normal_form, gold)).tolist())
         for name, weight in settings:
             grouping = _alone(groupings[name], cluster)
             options = FacetOptions(

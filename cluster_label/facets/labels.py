@@ -52,10 +52,12 @@ class Labeller:
         # A cell becomes 0 once its candidate is checked or rejected.
         self._untried = grouping.label_weights.copy()
         excluded = [*sought, " ".join(sought), *options.excluded_labels]
-        excluded_keys = [mentions.feature_key(analyzer.normal_form(text)) for text in excluded]
-        if sought:  # every hit holds the query's own words too
-            excluded_keys += mentions.keys(analyzer.mentions(analyzer.split([sought]))[0]).tolist()
-        self._untried[:, np.isin(grouping.features.keys, excluded_keys)] = 0
+        (query_words,) = analyzer.mentions(analyzer.split([sought]))  # every hit holds those too
+        excluded_keys = [
+            mentions.feature_keys(map(analyzer.normal_form, excluded)),
+            mentions.keys(query_words),
+        ]
+        self._untried[:, np.isin(grouping.features.keys, np.concatenate(excluded_keys))] = 0
         self._excluded_texts = {fold(text) for text in excluded}
         sizes = np.bincount(grouping.sampled + 1, minlength=len(self._members) + 1)[1:, None]
         self._predicted = grouping.features.sum_by_cluster(None, grouping.sampled) / np.maximum(sizes, 1)

@@ -26,7 +26,7 @@ class Summariser:
     def __init__(self, analyzer: Analyzer, sought: Sequence[str]) -> None:
         self._analyzer = analyzer
         self._sought = sought
-        self._keys = [mentions.feature_key(analyzer.normal_form(phrase)) for phrase in sought]
+        self._keys = mentions.feature_keys(map(analyzer.normal_form, sought))
 
     def from_stored(self, title: str, body: str, found: Mentions) -> Summary:
         """Use the mentions that were found when the document was indexed."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from cluster_label.text import mentions
 from cluster_label.text.mentions import Integers, Mentions
-from cluster_label.text.runs import Joined, Runs, lengths, offsets
+from cluster_label.text.runs import Joined, Runs, lengths
 from cluster_label.text.spans import MAX_SPAN
 from cluster_label.text.words import Word
 
@@ -38,31 +38,37 @@ def normal_form(words: Sequence[Word]) -> str:
 
 
 def feature_mentions(runs: Runs, stop_keys: Collection[str]) -> list[Mentions]:
-    words = runs.words
-    keys, word_starts = [word.key for word in words], offsets([word.surface for word in words])
+    keys = [word.key for word in runs.words]
     shapes = list(map(_shape, _without_stopwords(runs, keys, stop_keys) if stop_keys else runs.kinds))
-
-    firsts, counts, traits = _columns([shape.phrases for shape in shapes], 3, runs.firsts)
-    ends = firsts + counts
-    is_awkward = np.array([word.awkward for word in words], np.bool_)[ends - 1]
-    phrases = (
-        np.fromiter(map(mentions.feature_key, Joined(keys).series(firsts, ends)), np.int64, len(firsts)),
-        word_starts[firsts],
-        word_starts[ends] - word_starts[firsts],
-        traits | is_awkward * mentions.AWKWARD,
-    )
-    (in_compounds,) = _columns([shape.in_compounds for shape in shapes], 1, runs.firsts)
-    inner = _inner_nouns(words, in_compounds, word_starts, stop_keys)
-
+    phrases = _phrases(runs, keys, *_columns([shape.phrases for shape in shapes], 3, runs.firsts))
+    inner = _inner_nouns(runs, stop_keys, *_columns([shape.in_compounds for shape in shapes], 1, runs.firsts))
     found = np.hstack([phrases, inner])
-    found = found[:, np.argsort(found[1], kind="stable")]
-    document_starts = word_starts[runs.document_firsts]
-    documents = np.searchsorted(document_starts, found[1], "right") - 1
-    found[1] -= document_starts[documents]
-    fits = (found[1] <= mentions.MAX_START) & (found[2] <= mentions.MAX_LENGTH)
-    packed = mentions.pack(*found[:, fits])
-    bounds = np.searchsorted(documents[fits], np.arange(len(document_starts) + 1))
+    words, starts, sizes = found[:3]
+    fitting = np.flatnonzero((starts <= mentions.MAX_START) & (sizes <= mentions.MAX_LENGTH))
+    words, starts, sizes, traits, feature_keys = found[:, fitting[np.argsort(words[fitting], kind="stable")]]
+    packed = mentions.pack(feature_keys, starts, sizes, traits)
+    bounds = np.searchsorted(runs.owners[words], np.arange(len(runs.documents) + 1))
     return [packed[first:end] for first, end in pairwise(bounds.data)]
+
+
+def _phrases(runs: Runs, keys: list[str], firsts: Integers, counts: Integers, traits: Integers) -> Integers:
+    """A column for each: its first word, start, length, traits and key."""
+    lasts, starts = firsts + counts - 1, runs.starts[firsts]
+    traits = traits | np.array([word.awkward for word in runs.words], np.bool_)[lasts] * mentions.AWKWARD
+    feature_keys = mentions.feature_keys(Joined(keys).series(firsts, lasts + 1))
+    return np.stack([firsts, starts, runs.ends[lasts] - starts, traits, feature_keys])
+
+
+def _inner_nouns(runs: Runs, stop_keys: Collection[str], places: Integers) -> Integers:
+    """The same for the nouns inside words: 東京 in 東京都."""
+    rows, keys, words = array("q"), [], runs.words
+    for place, start in zip(places.data, runs.starts[places].data, strict=True):
+        for unit in words[place].parts:
+            if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
+                rows.extend((place, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
+                keys.append(unit.key)
+            start += len(unit.surface)
+    return np.vstack([np.frombuffer(rows, np.int64).reshape(-1, 4).T, mentions.feature_keys(keys)])
 
 
 def _columns(rows_of_runs: list[bytes], width: int, run_firsts: Integers) -> Integers:
@@ -70,20 +76,6 @@ def _columns(rows_of_runs: list[bytes], width: int, run_firsts: Integers) -> Int
     table = np.frombuffer(bytearray().join(rows_of_runs), np.int64).reshape(-1, width).T
     table[0] += run_firsts.repeat(lengths(rows_of_runs) // (8 * width))
     return table
-
-
-def _inner_nouns(
-    words: Sequence[Word], places: Integers, word_starts: Integers, stop_keys: Collection[str]
-) -> Integers:
-    """Keys, starts, lengths and traits of the nouns inside words: 東京 in 東京都."""
-    rows = array("q")
-    for place, start in zip(places.data, word_starts[places].data, strict=True):
-        for unit in words[place].parts:
-            if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
-                key = mentions.feature_key(unit.key)
-                rows.extend((key, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
-            start += len(unit.surface)
-    return np.frombuffer(rows, np.int64).reshape(-1, 4).T
 
 
 @lru_cache(maxsize=10_000)
@@ -122,8 +114,8 @@ def _parts(kinds: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:
 
 def _without_stopwords(runs: Runs, keys: list[str], stop_keys: Collection[str]) -> Iterator[str]:
     """Each run's classes, with the words that spell a stop word as no features."""
-    for kinds, begin, end in zip(runs.kinds, runs.firsts.data, runs.ends.data, strict=True):
-        run = keys[begin:end]
+    for kinds, begin in zip(runs.kinds, runs.firsts.data, strict=True):
+        run = keys[begin : begin + len(kinds)]
         for first in range(len(run)):
             for last, key in enumerate(accumulate(run[first : first + MAX_SPAN]), first + 1):
                 if key in stop_keys:

@@ -5,6 +5,7 @@ Indices store mentions, so a change here is a change of their format.
 """
 
 import zlib
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,8 @@ AWKWARD = 8  # as a label: it holds a number, or seems to be a verb
 _WORDS_SHIFT, _LENGTH_SHIFT, _START_SHIFT = 5, 7, 13
 
 
-def feature_key(normal_form: str) -> int:
-    return zlib.crc32(normal_form.encode()) >> (32 - KEY_BITS)
+def feature_keys(normal_forms: Iterable[str]) -> Integers:
+    return np.fromiter(map(zlib.crc32, map(str.encode, normal_forms)), np.int64) >> (32 - KEY_BITS)
 
 
 def word_count_trait(words: int) -> int:

@@ -5,6 +5,7 @@ The patterns read the words' one-letter classes, which `words.py` lists.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -25,22 +26,25 @@ Document = Sequence[Sequence[Word]]  # the words of each of its texts
 class Runs:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
-        self.words: list[Word] = []
-        document_firsts = []
-        for texts in documents:
-            document_firsts.append(len(self.words))
+        words: list[Word] = []
+        document_firsts = np.zeros(len(documents), np.int64)
+        for number, texts in enumerate(documents):
+            document_firsts[number] = len(words)
             for text in texts:
-                self.words += text
-                self.words.append(_END_OF_TEXT)
-        self.document_firsts = np.array(document_firsts, np.int64)
-        self.word_kinds = _LIKELY_VERB.sub("E", "".join([word.kind for word in self.words]))
-        gaps_and_runs = RUN.split(self.word_kinds)
-        bounds = offsets(gaps_and_runs)
-        self.kinds: list[str] = gaps_and_runs[1::2]  # of each run
-        self.firsts, self.ends = bounds[1:-1:2], bounds[2::2]  # its first word, and one past its last
+                words += text
+                words.append(_END_OF_TEXT)
+        gaps_and_runs = RUN.split(_LIKELY_VERB.sub("E", "".join([word.kind for word in words])))
+        # For each run: its words' classes, and its first word's place among those below.
+        self.kinds: list[str] = gaps_and_runs[1::2]
+        self.firsts = offsets(self.kinds)[:-1]
 
-    def documents_of(self, word_places: Integers) -> Integers:
-        return np.searchsorted(self.document_firsts, word_places, "right") - 1
+        # For each word of a run: itself, its document, and the characters that it covers there.
+        in_run = np.repeat(np.arange(len(gaps_and_runs)) % 2 == 1, lengths(gaps_and_runs))
+        self.words = list(compress(words, in_run.data))
+        places, starts = np.flatnonzero(in_run), offsets([word.surface for word in words])
+        self.owners: Integers = np.searchsorted(document_firsts, places, "right") - 1
+        origins = starts[document_firsts][self.owners]
+        self.starts, self.ends = starts[places] - origins, starts[places + 1] - origins
 
 
 class Joined:
@@ -64,9 +68,3 @@ def lengths(items: Sequence[Sequence[object]]) -> Integers:
 def offsets(items: Sequence[Sequence[object]]) -> Integers:
     """Where each item starts when they are laid end to end, and where the last one ends."""
     return np.concatenate([[0], lengths(items).cumsum()])
-
-
-def ranges(firsts: Integers, counts: Integers) -> Integers:
-    """`counts` consecutive numbers from each of `firsts`."""
-    numbers: Integers = np.repeat(firsts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
-    return numbers

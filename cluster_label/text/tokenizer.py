@@ -7,7 +7,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -75,9 +75,10 @@ class Tokenizer:
         return found if visible == text else _respelt(found, text)
 
     def _by_sudachi(self, text: str) -> list[Word]:
-        if not hasattr(self._per_thread, "sudachi"):
-            self._per_thread.sudachi = self._dictionary.tokenizer("C", {"pos", "normalized_form", "split_a"})
-        tokenize, known = self._per_thread.sudachi.tokenize, self._known.get
+        if not hasattr(self._per_thread, "tokenize"):
+            sudachi = self._dictionary.tokenizer("C", {"pos", "normalized_form", "split_a"})
+            self._per_thread.tokenize = partial(sudachi.tokenize, out=sudachi.tokenize(""))  # reuses buffers
+        tokenize, known = self._per_thread.tokenize, self._known.get
         return [
             word
             for chunk in _CHUNKS.findall(text.encode(errors="replace").decode())

@@ -22,7 +22,7 @@ def features():
 
 
 def column(features, word):
-    return features.keys.tolist().index(mentions.feature_key(word))
+    return features.keys.tolist().index(mentions.feature_keys([word])[0])
 
 
 def test_w_sums_weights_that_are_normalised_for_each_document(features):
