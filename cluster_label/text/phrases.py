@@ -1,12 +1,11 @@
 """The query that finds a phrase in analysed text. A label, a click on it and a user's words all use it."""
 
+import marshal
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
-
-import orjson
 
 from cluster_label.text import words
 from cluster_label.text.analyzer import Analyzer
@@ -23,14 +22,14 @@ def phrase_query(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> di
     """`raw_fields` hold the text itself, indexed by characters and their bigrams."""
     if len(text) > MAX_SPAN:
         return _build(analyzer, text, raw_fields)
-    query: dict[str, Any] = orjson.loads(_remembered(analyzer, text, tuple(raw_fields)))
+    query: dict[str, Any] = marshal.loads(_remembered(analyzer, text, tuple(raw_fields)))
     return query
 
 
 @lru_cache(maxsize=50_000)
-def _remembered(analyzer: Analyzer, text: str, raw_fields: tuple[str, ...]) -> str:
-    """Different searches try the same labels. As JSON, so that each caller gets a copy of its own."""
-    return orjson.dumps(_build(analyzer, text, raw_fields)).decode()
+def _remembered(analyzer: Analyzer, text: str, raw_fields: tuple[str, ...]) -> bytes:
+    """Different searches try the same labels. Serialised, so that each caller gets a copy of its own."""
+    return marshal.dumps(_build(analyzer, text, raw_fields))
 
 
 def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:

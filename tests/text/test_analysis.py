@@ -127,6 +127,11 @@ def test_a_document_is_analysed_alike_alone_and_among_others(documents):
     assert analysed(documents) == [analysed([document])[0] for document in documents]
 
 
+def test_a_caller_may_change_the_query_that_it_got():
+    phrase_query(ANALYZER, "満濃池", ["body"])["term"].clear()
+    assert phrase_query(ANALYZER, "満濃池", ["body"]) == {"term": {"cluster_label.spans": "満濃池"}}
+
+
 def test_parallel_analysis_keeps_the_order():
     batches = [[number] * number for number in range(30)]
     assert list(analyse_in_parallel(sum, batches)) == [number * number for number in range(30)]
