@@ -33,15 +33,13 @@ class EngineQueries:
             query = self._these(range(len(hits)))
         else:
             query = request.get("query") or {"match_all": {}}
-        scored = "must" if "min_score" in self._request else "filter"
-        self._request["query"] = {"bool": {scored: query}}
+        clauses: dict[str, list[Query]] = {"must": [], "filter": []}
+        clauses["must" if "min_score" in self._request else "filter"].append(query)
         if "post_filter" in request:  # aggregations would not see it where it stands
-            self._request["query"] = {
-                "bool": {
-                    scored: self._request["query"],
-                    "must_not": {"bool": {"must_not": request["post_filter"]}},
-                }
-            }
+            clauses["filter"].append(request["post_filter"])
+        if target.is_one_index and hits:  # cheaper here than beside each cluster's ids
+            clauses["filter"].append({"term": {"_index": hits[0]["_index"]}})
+        self._request["query"] = {"bool": clauses}
 
     def __call__(self, questions: list[Question]) -> list[list[Answer]]:
         """Each label's bucket is R(q, t), and holds one for the part of the cluster that is in it."""
@@ -89,8 +87,9 @@ class EngineQueries:
             self._target.check_generation([])
 
     def _these(self, places: Sequence[int]) -> Query:
-        """`ids` alone would also match an equal id in another index."""
-        ids = defaultdict(list)
+        if self._target.is_one_index:
+            return {"ids": {"values": [self._hits[place]["_id"] for place in places]}}
+        ids = defaultdict(list)  # `ids` alone would also match an equal id in another index
         for place in places:
             ids[self._hits[place]["_index"]].append(self._hits[place]["_id"])
         per_index = [

@@ -24,6 +24,7 @@ TEXT_TYPES = {"text", "match_only_text", "search_as_you_type", "annotated_text"}
 class ForeignIndex:
     """Hits are analysed as they come, and AND queries go through the index's own analyzers."""
 
+    is_one_index = False  # its name may be a list, a pattern or an alias
     statistics: CorpusStatistics | None = None
     warning: str | None = None
 

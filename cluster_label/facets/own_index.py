@@ -30,6 +30,8 @@ OUR_MAPPING = FieldMapping(("_source.title",), ("_source.body",))
 
 
 class OwnIndex:
+    is_one_index = True
+
     def __init__(
         self,
         engine: Engine,
