@@ -24,6 +24,8 @@ Document = Sequence[Sequence[Word]]  # the words of each of its texts
 
 
 class Runs:
+    """No run crosses from one text into the next."""
+
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
         words: list[Word] = []

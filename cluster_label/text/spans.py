@@ -41,6 +41,7 @@ def _add_series(terms: list[set[str]], words: Sequence[Word], stretches: Integer
     keys, spellings = list(compress(keys, kept.data)), list(compress(spellings, kept.data))
     stretches, owners = np.append(stretches[kept], 0), owners[kept]
     in_normal_form, as_spelt = Joined(keys), Joined(spellings)
+    # How many words so far are not spelt in normal form. Other series have one term, not two.
     variants = np.fromiter(map(str.__ne__, ["", *keys], ["", *spellings]), np.int64).cumsum()
     firsts = np.arange(len(keys))
     for count in range(1, MAX_SPAN + 1):
