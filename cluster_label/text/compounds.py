@@ -45,7 +45,8 @@ def feature_mentions(runs: Runs, stop_keys: Collection[str]) -> list[Mentions]:
     found = np.hstack([phrases, inner])
     words, starts, sizes = found[:3]
     fitting = np.flatnonzero((starts <= mentions.MAX_START) & (sizes <= mentions.MAX_LENGTH))
-    words, starts, sizes, traits, feature_keys = found[:, fitting[np.argsort(words[fitting], kind="stable")]]
+    by_run = np.argsort(np.searchsorted(runs.firsts, words[fitting], "right"), kind="stable")
+    words, starts, sizes, traits, feature_keys = found[:, fitting[by_run]]
     packed = mentions.pack(feature_keys, starts, sizes, traits)
     bounds = np.searchsorted(runs.owners[words], np.arange(len(runs.documents) + 1))
     return [packed[first:end] for first, end in pairwise(bounds.data)]
