@@ -14,7 +14,6 @@ from cluster_label.text.tokenizer import Tokenizer, UserWord
 
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
-_PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
 _KANJI = re.compile("[一-鿿]")
 
 
@@ -79,7 +78,7 @@ class Analyzer:
 
 
 def _separates(word: words.Word) -> bool:
-    return word.surface in ("、", "，", ",") or (word.kind == words.FUNCTION_WORD and word.key in _PARTICLES)
+    return word.surface in ("、", "，", ",") or words.is_particle(word)
 
 
 def _is_punctuation(word: words.Word) -> bool:

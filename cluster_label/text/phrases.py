@@ -14,7 +14,8 @@ from cluster_label.text.runs import RUN
 from cluster_label.text.spans import MAX_SPAN, SPACING
 
 WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
-_SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]")
+# One character beside a dot may be an affix in the document, as 科 is in タラ科・チゴダラ.
+_SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]|^.・|・.$")
 _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
 
 
@@ -51,9 +52,19 @@ def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str
     if not keys:
         return as_characters
     # Sudachi may split the phrase differently in context. Its characters find it then.
-    if words.HIRAGANA.search(found[0].surface) and (len(found) > 1 or kinds == words.FUNCTION_WORD):
+    may_open_with_grammar = words.HIRAGANA.search(found[0].surface) and (
+        len(found) > 1 or kinds == words.FUNCTION_WORD
+    )
+    if may_open_with_grammar or _may_open_with_verb(found):
         return {"bool": {"should": [as_span, as_words, as_characters]}}
     # They must not find 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
     begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
     return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
+
+
+def _may_open_with_verb(found: Sequence[words.Word]) -> bool:
+    """Alone, 比する is a noun and する. A document has it as one verb, and so has no word 比."""
+    if len(found) < 2 or len(found[0].surface) > 1:
+        return False
+    return found[1].kind == words.FUNCTION_WORD and not words.is_particle(found[1])

@@ -45,6 +45,7 @@ class Runs:
         self.words = list(compress(words, in_run.data))
         places, starts = np.flatnonzero(in_run), offsets([word.surface for word in words])
         self.owners: Integers = np.searchsorted(document_firsts, places, "right") - 1
+        self.follows_gap = np.diff(places, prepend=-2) > 1
         origins = starts[document_firsts][self.owners]
         self.starts, self.ends = starts[places] - origins, starts[places + 1] - origins
 

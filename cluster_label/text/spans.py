@@ -20,9 +20,8 @@ def span_terms(runs: Runs) -> list[set[str]]:
     """Of each document."""
     terms: list[set[str]] = [set() for _ in runs.documents]
     is_spacing = np.isin(np.frombuffer("".join(runs.kinds).encode(), np.uint8), list(SPACING.encode()))
-    opens = is_spacing.copy()
-    opens[runs.firsts] = True
-    stretches = opens.cumsum() * ~is_spacing
+    # A stretch goes on where a run ends only because of its length.
+    stretches = (is_spacing | runs.follows_gap).cumsum() * ~is_spacing
 
     # The shortest units, so that 京都 finds 京都府.
     units = [word.parts or (word,) for word in runs.words]

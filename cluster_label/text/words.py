@@ -48,6 +48,7 @@ _GRAMMAR = {
     **dict.fromkeys(("an", "the", "your", "their", "its", "you", "all"), DETERMINER),
 }
 _NO_NOUN = re.compile(r"(?:[^e]ed|[a-z]{3}[ldekrst]ly)$")
+_PARTICLES = {"の", "は", "が", "を", "に", "で", "と", "へ", "や", "も", "から", "まで", "より"}
 _ERAS = ("明治", "大正", "昭和", "平成", "令和")
 _DATE = re.compile(rf"(?:{'|'.join(_ERAS)})?[\d元〇一二三四五六七八九十]+(?:年度?|月|日)")
 _SEPARATORS = re.compile(r"[\s・=]")
@@ -66,6 +67,10 @@ class Word:
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
     awkward: bool = False  # as the end of a label
     is_users: bool = False
+
+
+def is_particle(word: Word) -> bool:
+    return word.kind == FUNCTION_WORD and word.key in _PARTICLES
 
 
 def terms_of(words: Iterable[Word]) -> str:

@@ -24,6 +24,9 @@ BODIES = {
     "vitamin": "ビタミンCとECSの効果。",
     "pdf": "ﬁnancial soft\u00adwareを葛\U000e0100飾区で使う。",
     "apple": "りんごを食べた。",
+    "verb": "他の種類に比すると控え目な大きさである。",
+    "affix": "ソコダラ科・チゴダラ科の魚。",
+    "unbroken": "水力発電" * 16 + "満濃池",  # 32 words, the longest run, and one more
 }
 
 
@@ -67,6 +70,9 @@ def small(engine):
         ("京都、寺", "kyoto prefecture"),
         ("寺 東京 OR 京都府", "tokyo prefecture"),
         ("寺 NOT 京都", "tokyo"),
+        ('"比すると控え目な"', "verb"),
+        ("科・チゴダラ", "affix"),
+        ("発電満濃池", "unbroken"),
     ],
 )
 def test_queries(small, found, query, ids):
