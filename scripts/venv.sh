@@ -21,7 +21,8 @@ use_venv() {
         python=$(find_python)
         "$python" -m venv --clear "$venv" >&2
     fi
-    if ! cmp -s "$root/pyproject.toml" "$installed"; then
+    # A plain `pip install .` leaves a copy, which would hide later changes to the source.
+    if ! cmp -s "$root/pyproject.toml" "$installed" || compgen -G "$venv/lib/*/site-packages/cluster_label" >/dev/null; then
         echo "Installing cluster-label and what it needs into $venv. This takes a minute or two." >&2
         "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
         cp "$root/pyproject.toml" "$installed"

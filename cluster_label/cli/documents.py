@@ -157,7 +157,8 @@ def cluster(
     summary = f"{_counted(len(records), 'text')} in {_counted(len(facets.clusters), 'cluster')}"
     if out is not None:
         write_labelled_rows(out, records, facets)
-        say(f"Wrote {out}: {summary}.")
+        rest = len(facets.ungrouped)
+        say(f"Wrote {out}: {summary}{f', {rest:,} of them ungrouped' if rest else ''}.")
     if as_json:
         print_json(facets.to_json())
     elif out is None:

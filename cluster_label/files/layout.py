@@ -13,6 +13,7 @@ from cluster_label.files.vocabulary import SERIAL_NAMES
 
 _OURS = "cluster_label"
 _LONGEST_FIELD_NAME = 1_000
+_LONGEST_CHOICE = 20
 _WORD = re.compile(r"[^\W\d_]")
 _SERIAL = re.compile(r"\s*\d{0,4}(\.0?)?\s*")
 
@@ -56,6 +57,8 @@ class Layout:
         if schema.main and not any(found[role] for role in schema.needs[0]):
             taken = {column for columns in found.values() for column in columns}
             texts = [c for c in self._columns if c not in taken and _is_text([row.get(c) for row in sample])]
+            if len(texts) > 1:
+                texts = [c for c in texts if not _is_choice([row.get(c) for row in sample])]
             if len(texts) == 1:
                 guesses[schema.main] = texts[0]
         if schema.main and not found["id"]:
@@ -126,6 +129,12 @@ def _is_text(column: list[Any]) -> bool:
     """Whether most values have words. One "n/a" does not make text of a column of numbers."""
     present = [value for value in column if value is not None and str(value).strip()]
     return 2 * sum(map(_has_words, present)) > len(present)
+
+
+def _is_choice(column: list[Any]) -> bool:
+    """A survey's closed question: a few short answers, given again and again."""
+    answers = [text for value in column if value is not None and (text := str(value).strip())]
+    return 2 * len(set(answers)) <= len(answers) and max(map(len, answers)) <= _LONGEST_CHOICE
 
 
 def _has_words(value: Any) -> bool:

@@ -179,7 +179,7 @@ class _DocumentReader(_RecordReader):
     def read(self, source: Source) -> Iterator[Record]:
         yield from super().read(source)
         if self._blanks:
-            self._report(f"Records without any text, which no search will find: {self._blanks:,}.")
+            self._report(f"Records without any text: {self._blanks:,}.")
 
     def _check(self, fields: dict[str, Any]) -> None:
         if not (fields["body"] or fields["title"]):

@@ -82,8 +82,11 @@ class Explainer:
             "speciality": self._speciality,
         }
         strongest_first = sorted(parts.items(), key=lambda part: -part[1])
-        found = (explain[part](place, value) for part, value in strongest_first if value >= least)
-        return [reason for reason in found if reason] or [Reason("weak", round(sum(parts.values()), 6))]
+        tried = (explain[part](place, value) for part, value in strongest_first if value >= least)
+        found = [reason for reason in tried if reason]
+        specialities = [reason.values for reason in found if reason.kind == "speciality"]
+        found = [r for r in found if not (r.kind == "related_categories" and r.values in specialities)]
+        return found or [Reason("weak", round(sum(parts.values()), 6))]
 
     def _text(self, place: Restaurant, contribution: float) -> Reason | None:
         shared = [word for word in place.keywords if word in self._words]

@@ -27,7 +27,7 @@ def confine(search: Mapping[str, Any], cluster_aggs: Mapping[str, Any] | None) -
 def _refuse(path: Path) -> None:
     raise ForbiddenError(
         f"{'.'.join(path):.300} is not allowed on a public index, since it could read beyond it. "
-        "Leave it out, or send credentials of your own."
+        "Leave it out or, if the cluster has security, send credentials of your own."
     )
 
 

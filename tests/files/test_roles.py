@@ -68,7 +68,20 @@ def test_the_only_column_of_text_is_the_body(save):
         "",
         "狭い",
     ]
-    assert said[-1] == "Records without any text, which no search will find: 1."
+    assert said[-1] == "Records without any text: 1."
+
+
+def test_the_only_open_question_of_a_survey_is_the_body(save):
+    answers = ["駅が遠い", "特になし", "待合室が狭い", "特になし"]
+    rows = [f"{'男女'[n % 2]}性,やや満足,{answer}" for n, answer in enumerate(answers)]
+    path = save("a.csv", "\n".join(["性別,Q1 満足度,Q2 ご自由にお書きください", *rows]))
+    assert [record.fields["body"] for record in documents(path)] == answers
+
+
+def test_a_survey_with_two_open_questions_is_ambiguous(save):
+    rows = ["女性,広い,駅が遠い", "女性,静か,狭い"]
+    with pytest.raises(InputError, match="--column body=NAME"):
+        documents(save("a.csv", "\n".join(["性別,良い点,悪い点", *rows])))
 
 
 @pytest.mark.parametrize("columns", [{"bdy": "本文"}, {"body": "本分"}])

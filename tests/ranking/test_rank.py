@@ -58,6 +58,12 @@ def test_one_areas_speciality_finds_anothers(indexed):
     assert all("local speciality: ジンギスカン" in [reason.text for reason in hit.reasons] for hit in hits)
 
 
+def test_a_speciality_is_not_named_again_as_a_related_category(indexed):
+    hits = indexed.rank(["京都-08", "京都-32", "京都-50"], "札幌", size=5, method="rap-svm").hits
+    naming = [[reason.kind for reason in hit.reasons if "ジンギスカン" in reason.values] for hit in hits]
+    assert naming == [["speciality"]] * 5
+
+
 def test_reasons_name_what_is_shared_and_only_what_raised_the_score(indexed):
     hits = indexed.rank("札幌-30", "京都", size=60).hits
     best = {reason.kind: reason.values for reason in hits[0].reasons}
