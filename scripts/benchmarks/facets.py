@@ -159,6 +159,8 @@ def load(engine: Engine, name: str, running: harness.Service, queries: list[str]
         return done
 
     print("\nHTTP _facets under load")
+    with ThreadPoolExecutor(16) as pool:  # one client would warm up one worker only
+        list(pool.map(client, range(100, 116), [time.monotonic() + WARM_UP_SECONDS] * 16))
     for clients, seconds in ((1, 20), (16, 60)):
         with ThreadPoolExecutor(clients) as pool:
             counts = [pool.submit(client, seed, time.monotonic() + seconds) for seed in range(clients)]
