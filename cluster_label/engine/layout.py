@@ -48,6 +48,8 @@ class Layout:
             "index.number_of_replicas": 0,
             "index.auto_expand_replicas": False,
             "index.refresh_interval": "-1",
+            # The final merge is never throttled, but waits for those that are.
+            "index.merge.scheduler.auto_throttle": False,
         }
 
     def when_published(self) -> dict[str, Any]:
