@@ -57,10 +57,8 @@ class Layout:
         if schema.main and not any(found[role] for role in schema.needs[0]):
             taken = {column for columns in found.values() for column in columns}
             texts = [c for c in self._columns if c not in taken and _is_text([row.get(c) for row in sample])]
-            if len(texts) > 1:
-                texts = [c for c in texts if not _is_choice([row.get(c) for row in sample])]
-            if len(texts) == 1:
-                guesses[schema.main] = texts[0]
+            if main := _only_free_text({c: [str(row.get(c) or "").strip() for row in sample] for c in texts}):
+                guesses[schema.main] = main
         if schema.main and not found["id"]:
             for column in numbers:
                 spellings = {str(row.get(column, "")) for row in sample}
@@ -131,9 +129,17 @@ def _is_text(column: list[Any]) -> bool:
     return 2 * sum(map(_has_words, present)) > len(present)
 
 
-def _is_choice(column: list[Any]) -> bool:
-    """A survey's closed question: a few short answers, given again and again."""
-    answers = [text for value in column if value is not None and (text := str(value).strip())]
+def _only_free_text(columns: dict[str, list[str]]) -> str | None:
+    """The column with the longest text, if all the others are a survey's closed questions."""
+    longest = max(columns, key=lambda name: max(map(len, columns[name])), default=None)
+    if len(columns) == 1 or [name for name in columns if not _is_choice(columns[name])] == [longest]:
+        return longest
+    return None
+
+
+def _is_choice(column: list[str]) -> bool:
+    """A few short answers, given again and again."""
+    answers = list(filter(None, column))
     return 2 * len(set(answers)) <= len(answers) and max(map(len, answers)) <= _LONGEST_CHOICE
 
 

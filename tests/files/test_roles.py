@@ -78,10 +78,19 @@ def test_the_only_open_question_of_a_survey_is_the_body(save):
     assert [record.fields["body"] for record in documents(path)] == answers
 
 
-def test_a_survey_with_two_open_questions_is_ambiguous(save):
-    rows = ["女性,広い,駅が遠い", "女性,静か,狭い"]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["女性,広い,駅が遠い", "女性,静か,狭い"],
+        [
+            "女性,山田,特にありません",
+            "女性,佐藤,特にありません",
+        ],  # names are not the text, though only they vary
+    ],
+)
+def test_a_survey_without_one_clear_open_question_is_ambiguous(save, rows):
     with pytest.raises(InputError, match="--column body=NAME"):
-        documents(save("a.csv", "\n".join(["性別,良い点,悪い点", *rows])))
+        documents(save("a.csv", "\n".join(["性別,Q1,Q2", *rows])))
 
 
 @pytest.mark.parametrize("columns", [{"bdy": "本文"}, {"body": "本分"}])
