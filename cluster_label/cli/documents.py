@@ -157,7 +157,7 @@ def cluster(
     summary = f"{_counted(len(records), 'text')} in {_counted(len(facets.clusters), 'cluster')}"
     if out is not None:
         write_labelled_rows(out, records, facets)
-        rest = len(facets.ungrouped)
+        rest = len(records) - sum(len(found.positions) for found in facets.clusters)
         say(f"Wrote {out}: {summary}{f', {rest:,} of them ungrouped' if rest else ''}.")
     if as_json:
         print_json(facets.to_json())

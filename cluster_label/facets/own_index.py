@@ -25,6 +25,7 @@ from cluster_label.facets.summaries import Summariser
 from cluster_label.text import Analyzer, dictionary_version, phrase_query
 from cluster_label.text.phrases import WORDS_FIELD
 from cluster_label.text.syntax import Query
+from cluster_label.text.words import terms_of
 
 OUR_MAPPING = FieldMapping(("_source.title",), ("_source.body",))
 
@@ -71,7 +72,7 @@ class OwnIndex:
 
     def ranked(self, query: Query, sought: Sequence[str]) -> dict[str, Any]:
         """The part of a search request that finds `query` and orders its hits."""
-        terms = " ".join(word.terms for phrase in sought for word in self.analyzer.words(phrase))
+        terms = terms_of(word for phrase in sought for word in self.analyzer.words(phrase))
         scored: list[Query] = [{"match": {WORDS_FIELD: terms}}]
         scored += [{"match": {"title": {"query": phrase, "operator": "and"}}} for phrase in sought]
         return {"query": {"bool": {"filter": query, "should": scored}}, "sort": ["_score", TIE_BREAK_FIELD]}

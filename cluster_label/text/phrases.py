@@ -52,10 +52,7 @@ def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str
     if not keys:
         return as_characters
     # Sudachi may split the phrase differently in context. Its characters find it then.
-    may_open_with_grammar = words.HIRAGANA.search(found[0].surface) and (
-        len(found) > 1 or kinds == words.FUNCTION_WORD
-    )
-    if may_open_with_grammar or _may_open_with_verb(found):
+    if _may_open_outside_a_span(found):
         return {"bool": {"should": [as_span, as_words, as_characters]}}
     # They must not find 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
@@ -63,8 +60,12 @@ def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str
     return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
 
 
-def _may_open_with_verb(found: Sequence[words.Word]) -> bool:
-    """Alone, 比する is a noun and する. A document has it as one verb, and so has no word 比."""
-    if len(found) < 2 or len(found[0].surface) > 1:
+def _may_open_outside_a_span(found: Sequence[words.Word]) -> bool:
+    """Whether a document may have the phrase's beginning as grammar or a verb, which no span holds."""
+    first = found[0]
+    if words.HIRAGANA.search(first.surface):
+        return len(found) > 1 or first.kind == words.FUNCTION_WORD
+    if len(found) == 1 or len(first.surface) > 1:
         return False
+    # Alone, 比する is a noun and する. A document has it as one verb, and so has no word 比.
     return found[1].kind == words.FUNCTION_WORD and not words.is_particle(found[1])

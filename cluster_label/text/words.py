@@ -55,7 +55,7 @@ _SEPARATORS = re.compile(r"[\s・=]")
 _MARKS = {"・": MIDDLE_DOT, " ": SPACE, "-": HYPHEN, "'": APOSTROPHE, "’": APOSTROPHE}
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Word:
     """Made once for each spelling, and shared."""
 

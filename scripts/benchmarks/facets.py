@@ -24,6 +24,7 @@ from harness import COMMAND, PREFIX, Client, interleaved, report
 from cluster_label import Documents, delete_index
 from cluster_label.engine import Engine
 from cluster_label.text import Analyzer, phrase_query
+from cluster_label.text.words import terms_of
 
 MEASURED, WARM_UP_SECONDS = 40, 20
 ANALYZER = Analyzer()
@@ -44,7 +45,7 @@ def draw_queries(documents: Path, excluded: set[str]) -> list[str]:
 
 def plain_request(query: str, size: int = 100) -> dict:
     """Finds the documents that `_facets` does, and ranks them by BM25."""
-    words = " ".join(word.terms for word in ANALYZER.words(query))
+    words = terms_of(ANALYZER.words(query))
     found = {
         "filter": phrase_query(ANALYZER, query, ["title", "body"]),
         "should": {"match": {"cluster_label.words": words}},

@@ -43,13 +43,12 @@ class Topic(NamedTuple):
 def read_topics(documents: Path, most: int = MOST_TOPICS, every: int = 1) -> list[Topic]:
     """The nouns of every `every`th document that has enough of them."""
     analyzer = Analyzer()
+
+    def nouns(body: str) -> list[str]:
+        return [spelling for _, spelling in analyzer.content_words(analyzer.words(body[:300]))][:MOST_NOUNS]
+
     topics = (
-        Topic(
-            [spelling for _, spelling in analyzer.content_words(analyzer.words(record.fields["body"][:300]))][
-                :MOST_NOUNS
-            ],
-            next(iter(record.fields.get("categories") or ()), None),
-        )
+        Topic(nouns(record.fields["body"]), next(iter(record.fields.get("categories") or ()), None))
         for record in islice(read_documents(documents), 0, None, every)
     )
     return list(islice((topic for topic in topics if len(topic.nouns) >= FEWEST_NOUNS), most))
