@@ -21,9 +21,9 @@ import platformdirs
 from filelock import FileLock
 
 from cluster_label.engine import connect
-from cluster_label.engine.install import install
-from cluster_label.engine.launch import account
 from cluster_label.errors import ClusterLabelError
+from cluster_label.local.install import install
+from cluster_label.local.launch import account
 
 SONARQUBE_VERSIONS = {"elasticsearch-9": "26.9.0.129388", "elasticsearch-8": "26.1.0.118079"}
 KINDS = [*SONARQUBE_VERSIONS, "opensearch-2"]

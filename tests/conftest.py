@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 from cluster_label.engine import connect
-from cluster_label.engine.local_node import LocalNode
+from cluster_label.local.node import LocalNode
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 import engines

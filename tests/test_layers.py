@@ -5,7 +5,16 @@ from pathlib import Path
 
 import cluster_label
 
-LAYERS = [["cli"], ["service"], ["evaluation"], ["facets", "ranking"], ["engine", "text", "files"]]
+LAYERS = [
+    ["cli"],
+    ["service"],
+    ["evaluation"],
+    ["topics"],
+    ["facets", "ranking"],
+    ["documents"],
+    ["engine", "files"],
+    ["local", "text"],
+]
 DEPTH = {package: depth for depth, layer in enumerate(LAYERS) for package in layer}
 
 

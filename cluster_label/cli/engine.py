@@ -16,7 +16,7 @@ NOT_RUNNING = 3  # as service managers report it
 @commands.command()
 def start() -> None:
     """Start the local node, installing it first if need be, and print its address."""
-    from cluster_label.engine.local_node import LocalNode
+    from cluster_label.local.node import LocalNode
 
     typer.echo(LocalNode().start(say))
     _mention_named_cluster()
@@ -25,7 +25,7 @@ def start() -> None:
 @commands.command()
 def stop() -> None:
     """Stop the local node. Its indices are kept."""
-    from cluster_label.engine.local_node import LocalNode
+    from cluster_label.local.node import LocalNode
 
     typer.echo("Stopped the local node." if LocalNode().stop(say) else "The local node is not running.")
 
@@ -33,7 +33,7 @@ def stop() -> None:
 @commands.command()
 def status() -> None:
     """Say whether the local node is running, and where. Exits with 3 if it is not."""
-    from cluster_label.engine.local_node import VERSION, LocalNode
+    from cluster_label.local.node import VERSION, LocalNode
 
     node = LocalNode()
     url, process = node.url(), node.process()

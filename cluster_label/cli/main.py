@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cluster_label.cli import demo, documents, engine, evaluate, indices, restaurants, serve
+from cluster_label.cli import cluster, demo, engine, evaluate, index, indices, restaurants, search, serve
 from cluster_label.cli.terminal import say
 from cluster_label.errors import ClusterLabelError
 
@@ -17,7 +17,9 @@ app = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
 )
 app.add_typer(demo.app)
-app.add_typer(documents.app)
+app.add_typer(index.app)
+app.add_typer(search.app)
+app.add_typer(cluster.app)
 app.add_typer(restaurants.app)
 app.add_typer(serve.app)
 app.add_typer(indices.app)

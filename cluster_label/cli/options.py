@@ -50,3 +50,4 @@ Clusters = Annotated[int | None, Option("--clusters", metavar="N", help="Make th
 ExcludeLabel = Annotated[
     list[str] | None, Option("--exclude-label", metavar="LABEL", help="Never use this label. Repeatable.")
 ]
+Titles = Annotated[int, Option("--titles", metavar="N", min=0, help="Hits to show under each label.")]

@@ -87,3 +87,7 @@ def reading(
     """Options for reading files, with a progress bar."""
     with progress_bars() as add_bar:
         yield read_options(column, encoding, skip_bad, add_bar("Reading"), area)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -9,11 +9,10 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from cluster_label.engine import bulk, runs
+from cluster_label.engine import builders, bulk
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import EngineError, MissingIndexError, UnreachableError
 from cluster_label.engine.indices import owned_generation
-from cluster_label.engine.layout import Layout
 from cluster_label.engine.manifest import (
     FORMAT,
     HIDE_MANIFEST,
@@ -23,6 +22,7 @@ from cluster_label.engine.manifest import (
     manifest_document,
 )
 from cluster_label.engine.names import build_alias, check_name, new_generation_name
+from cluster_label.engine.placement import Placement
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError, UnavailableError
 
 SLOW_TIMEOUT = 3600.0
@@ -54,10 +54,10 @@ def new_generation(
     """
     generation = Generation(engine, name, kind, dictionary, overwrite, base, clone)
     previous = generation.replaceable()
-    runs.clear_leftovers(engine, name)
-    with runs.alive(engine, generation.index):
+    builders.clear_leftovers(engine, name)
+    with builders.alive(engine, generation.index):
         try:
-            generation.create(body, Layout.choose(engine, previous, shards, replicas, clone=clone))
+            generation.create(body, Placement.choose(engine, previous, shards, replicas, clone=clone))
             yield generation
         except (EngineError, UnavailableError) as error:
             if not isinstance(error, UnreachableError) and not generation.published:
@@ -66,7 +66,7 @@ def new_generation(
         finally:
             if not generation.published:
                 with contextlib.suppress(ClusterLabelError):  # else the next run clears it
-                    runs.drop_unless_published(engine, generation.index)
+                    builders.drop_unless_published(engine, generation.index)
 
 
 def claim_name(engine: Engine, name: str, *, overwrite: bool) -> str | None:
@@ -116,20 +116,20 @@ class Generation:
             )
         return current
 
-    def create(self, body: Mapping[str, Any], layout: Layout) -> None:
-        self._layout = layout
+    def create(self, body: Mapping[str, Any], placement: Placement) -> None:
+        self._placement = placement
         aliases = {build_alias(self.index): {"is_hidden": True}}
         if self._cloned:
             request = {
-                "settings": {**layout.while_building(), "index.blocks.write": False},
+                "settings": {**placement.while_building(), "index.blocks.write": False},
                 "aliases": aliases,
             }
             path: tuple[str, ...] = (self._cloned.generation, "_clone", self.index)
         else:
-            mappings = {**body.get("mappings", {}), "_meta": runs.signature(self.index)}
+            mappings = {**body.get("mappings", {}), "_meta": builders.signature(self.index)}
             unindexed = {"type": "object", "enabled": False}
             mappings["properties"] = {**mappings.get("properties", {}), MANIFEST_FIELD: unindexed}
-            settings = {**_flatten(body.get("settings", {})), **layout.while_building()}
+            settings = {**_flatten(body.get("settings", {})), **placement.while_building()}
             request = {"settings": settings, "mappings": mappings, "aliases": aliases}
             path = (self.index,)
         wait = {"timeout": "10m" if self._cloned else "30s"}  # a clone copies where it cannot link
@@ -140,7 +140,7 @@ class Generation:
                 "nearly full. Free some space, or see GET _cluster/allocation/explain."
             )
         if self._cloned:
-            runs.sign(self._engine, self.index)
+            builders.sign(self._engine, self.index)
 
     def write(self, pairs: Iterable[tuple[str, Mapping[str, Any] | bytes]]) -> int:
         """Add or update records, given as (id, source); return how many. Ids in one call must differ."""
@@ -165,7 +165,7 @@ class Generation:
         if previous is not None:
             time.sleep(GRACE_SECONDS)
             with contextlib.suppress(ClusterLabelError):  # else the next run clears it
-                runs.drop_unless_published(self._engine, previous)
+                builders.drop_unless_published(self._engine, previous)
         return count
 
     def _send(self, actions: Iterable[bulk.Action]) -> bulk.Tally:
@@ -198,9 +198,9 @@ class Generation:
             merge = {"only_expunge_deletes": True} if is_costly else {"max_num_segments": 1}
             self._call("POST", "_forcemerge", params=merge)
         self._engine.check_complete(self._call("POST", "_refresh"))
-        self._call("PUT", "_settings", body={"index.blocks.write": True, **self._layout.when_published()})
+        self._call("PUT", "_settings", body={"index.blocks.write": True, **self._placement.when_published()})
         with contextlib.suppress(EngineError):  # it takes a cluster privilege, which a writer may lack
-            self._layout.wait_for_replicas(self._engine, self.index)
+            self._placement.wait_for_replicas(self._engine, self.index)
 
     def _swap(self) -> str | None:
         """Move the alias, and return the generation that had it.
@@ -224,7 +224,7 @@ class Generation:
     def _alias_moves(self, previous: str | None) -> list[dict[str, Any]]:
         moves = [{"remove": {"index": self.index, "alias": build_alias(self.index)}}]
         # Aliases that users have put on the old generation move with ours.
-        aliases = runs.aliases_of(self._engine, previous) if previous else {}
+        aliases = builders.aliases_of(self._engine, previous) if previous else {}
         moves += [{"remove": {"index": previous or "", "alias": alias}} for alias in aliases]
         aliases[self.name] = {"filter": HIDE_MANIFEST, "is_write_index": True}
         return moves + [{"add": {"index": self.index, "alias": a, **rest}} for a, rest in aliases.items()]

@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass
 
-from cluster_label.engine import runs
+from cluster_label.engine import builders
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import MissingIndexError, NotOursError
 from cluster_label.engine.manifest import MANIFEST_FIELD, MANIFEST_ID, current_generation
@@ -44,7 +44,7 @@ def list_indices(engine: Engine) -> list[IndexInfo]:
 def delete_index(engine: Engine, name: str) -> None:
     """Delete our index `name`, and whatever dead runs have left under that name."""
     check_name(name)
-    runs.clear_leftovers(engine, name)
+    builders.clear_leftovers(engine, name)
     generation: str | None = owned_generation(engine, name) or current_generation(engine, name)  # or raises
     while generation is not None:
         with contextlib.suppress(MissingIndexError):

@@ -28,7 +28,7 @@ def connect(
     need be; `progress` is told each step of that."""
     url = url or _setting("URL")
     if not url:
-        from cluster_label.engine.local_node import LocalNode
+        from cluster_label.local.node import LocalNode
 
         return Engine(LocalNode().start(progress), timeout=timeout, is_local=True)
 

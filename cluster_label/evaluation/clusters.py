@@ -13,10 +13,11 @@ from cluster_label.evaluation.measures import bcubed_f, label_match
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, tracked
 from cluster_label.evaluation.significance import paired_tests
-from cluster_label.facets import FacetOptions, formulas, search_with_clusters
-from cluster_label.facets.concordance import EngineQueries
-from cluster_label.facets.labels import Question
+from cluster_label.facets import FacetOptions, search_with_clusters
+from cluster_label.facets.corpus.concordance import EngineQueries
 from cluster_label.facets.options import METHODS
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.labels import Question
 from cluster_label.files import Source, read_table
 from cluster_label.text import fold
 

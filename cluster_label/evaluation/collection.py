@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cluster_label.documents.stored import KIND, TIE_BREAK_FIELD
 from cluster_label.engine import Engine, read_manifest
 from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import Progress, chosen, index_of
 from cluster_label.facets import Documents
+from cluster_label.facets.corpus.targets import Target, on_target
 from cluster_label.facets.options import MAX_HITS
-from cluster_label.facets.stored import KIND, TIE_BREAK_FIELD
-from cluster_label.facets.targets import Target, on_target
 from cluster_label.files import ReadOptions, Source, read_table
 from cluster_label.text import fold, words
 

@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cluster_label.documents.query import parse_query, sought_phrases
 from cluster_label.errors import InputError
 from cluster_label.evaluation.collection import Collection, ResultSet
 from cluster_label.evaluation.measures import label_match
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, chosen, tracked
 from cluster_label.evaluation.significance import paired_tests
-from cluster_label.facets import FacetOptions, formulas
-from cluster_label.facets.concordance import EngineQueries
-from cluster_label.facets.labels import AndQueries, Answer, Labeller, Question
-from cluster_label.facets.methods import Grouping, group_as_paper, group_by_default
+from cluster_label.facets import FacetOptions
+from cluster_label.facets.corpus.concordance import EngineQueries
 from cluster_label.facets.options import DEFAULTS, METHODS
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.labels import AndQueries, Answer, Labeller, Question
+from cluster_label.facets.steps.methods import Grouping, group_as_paper, group_by_default
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import mentions
-from cluster_label.text.syntax import parse_query, sought_phrases
 
 RANKS = 10
 PURITY = 0.8

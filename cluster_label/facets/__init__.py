@@ -1,11 +1,11 @@
 """Facets: a search's hits in clusters, each labelled by the phrase that finds it again."""
 
+from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.documents import Documents
-from cluster_label.facets.mapping import FieldMapping
 from cluster_label.facets.options import FacetOptions
 from cluster_label.facets.results import Cluster, Facets, Hit, Label
 from cluster_label.facets.search import search_with_clusters
-from cluster_label.facets.texts import cluster_texts, write_labelled_rows
+from cluster_label.facets.texts import cluster_texts
 
 __all__ = [
     "Cluster",
@@ -17,5 +17,4 @@ __all__ = [
     "Label",
     "cluster_texts",
     "search_with_clusters",
-    "write_labelled_rows",
 ]

@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cluster_label.facets.labels import AndQueries, Answer, Candidate, Labeller, Question
-from cluster_label.facets.methods import group_as_paper, group_by_default
+from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.facets.options import FacetOptions
-from cluster_label.facets.statistics import CorpusStatistics
+from cluster_label.facets.steps.labels import AndQueries, Answer, Candidate, Labeller, Question
+from cluster_label.facets.steps.methods import group_as_paper, group_by_default
 from cluster_label.facets.summaries import Summary
 from cluster_label.text import Analyzer
 

@@ -1,36 +1,25 @@
 """Facets for texts that are in no index. The AND queries run over the texts themselves."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
+from cluster_label.documents.lexicon import Lexicon, WordList, analyzer_for, with_word_lists
+from cluster_label.documents.query import parse_query, sought_phrases
 from cluster_label.errors import InputError
-from cluster_label.facets.labels import Answer, Question
-from cluster_label.facets.lexicon import WordList, with_word_lists
+from cluster_label.facets.corpus.memory import Analysed, TextQueries
 from cluster_label.facets.options import DEFAULTS, FacetOptions
 from cluster_label.facets.pipeline import labelled_groups
 from cluster_label.facets.results import Cluster, Facets, describe_run
-from cluster_label.facets.stored import Lexicon, analyzer_for
 from cluster_label.facets.summaries import Summariser
-from cluster_label.files import Record, read_documents, write_csv
-from cluster_label.files.table import unused_name
-from cluster_label.text import Analyzer, analyse_in_parallel, analyse_in_threads
-from cluster_label.text.mentions import Mentions
-from cluster_label.text.syntax import parse_query, sought_phrases
+from cluster_label.files import Record, read_documents
+from cluster_label.text import analyse_in_parallel, analyse_in_threads
 from cluster_label.text.words import terms_of
 
 BATCH_CHARACTERS = 150_000
 Text = str | tuple[str, str] | Record | None
-
-
-class _Analysed(NamedTuple):
-    mentions: Mentions
-    words: str  # with a space on both sides of each, and a line break between title and body
 
 
 def cluster_texts(
@@ -58,7 +47,7 @@ def cluster_texts(
     summaries = [
         summariser.from_stored(*pair, text.mentions) for pair, text in zip(pairs, analysed, strict=True)
     ]
-    groups = labelled_groups(summaries, _TextQueries(analyzer, analysed), analyzer, sought, options)
+    groups = labelled_groups(summaries, TextQueries(analyzer, analysed), analyzer, sought, options)
     ids = [hit["_id"] for hit in hits]
     response = {"hits": {"total": {"value": len(hits), "relation": "eq"}, "hits": hits}}
     info = describe_run(options.method, 0, time.perf_counter() - started)
@@ -91,45 +80,12 @@ def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
             start, size = end, 0
 
 
-def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[_Analysed]:
+def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[Analysed]:
     analyzer = analyzer_for(lexicon)
 
-    def analyse_part(part: Sequence[tuple[str, str]]) -> list[_Analysed]:
+    def analyse_part(part: Sequence[tuple[str, str]]) -> list[Analysed]:
         runs = analyzer.split(part)
         lines = (f" {terms_of(title)} \n {terms_of(body)} " for title, body in runs.documents)
-        return list(map(_Analysed, analyzer.mentions(runs), lines))
+        return list(map(Analysed, analyzer.mentions(runs), lines))
 
     return analyse_in_threads(analyse_part, pairs)
-
-
-class _TextQueries:
-    def __init__(self, analyzer: Analyzer, texts: list[_Analysed]) -> None:
-        self._analyzer = analyzer
-        self._words = "\n".join(text.words for text in texts)
-        self._ends = np.cumsum([len(text.words) + 1 for text in texts])
-
-    def __call__(self, questions: list[Question]) -> list[list[Answer]]:
-        holders = {
-            label: self._holders(label) for label in {label for _, labels in questions for label in labels}
-        }
-        return [
-            [Answer(len(holders[label].intersection(members)), len(holders[label])) for label in labels]
-            for members, labels in questions
-        ]
-
-    def _holders(self, label: str) -> set[int]:
-        """As on an index, a label must begin and end with a word, however the words between are split."""
-        terms = terms_of(self._analyzer.words(label)).split()
-        pattern = " ?".join(
-            re.escape(term) if term.isascii() else " ?".join(map(re.escape, term)) for term in terms
-        )
-        starts = [match.start() for match in re.finditer(f" {pattern}(?= )", self._words)]
-        return set(np.searchsorted(self._ends, starts, "right").tolist())
-
-
-def write_labelled_rows(path: str | Path, records: Sequence[Record], facets: Facets) -> None:
-    """Write the rows as they stood, as CSV for Excel, with a column for the label (empty for no cluster)."""
-    labels = {place: cluster.label for cluster in facets.clusters for place in cluster.positions}
-    columns = list(dict.fromkeys(name for record in records for name in record.columns))
-    rows = ([*map(record.columns.get, columns), labels.get(place)] for place, record in enumerate(records))
-    write_csv(path, [*columns, unused_name("label", columns)], rows)

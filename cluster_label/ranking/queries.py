@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from cluster_label.documents.query import Query, parse_query, to_clauses
 from cluster_label.engine import Manifest
 from cluster_label.engine.vectors import VectorField
 from cluster_label.errors import ConflictError, InputError, check_range
@@ -13,7 +14,6 @@ from cluster_label.ranking.budgets import parse_budget
 from cluster_label.ranking.layout import Floats, unit
 from cluster_label.ranking.places import shared_analyzer
 from cluster_label.text import dictionary_version, fold, phrase_query
-from cluster_label.text.syntax import Query, parse_query, to_clauses
 
 BEST_FIRST = ["_score", {stored.ORDER_FIELD: "asc"}]
 DEFAULT_RADIUS = "1km"

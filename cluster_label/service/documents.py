@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from cluster_label.documents.query import MAX_QUERY_LENGTH
 from cluster_label.errors import InputError
 from cluster_label.facets import Documents
 from cluster_label.facets.options import MAX_CLUSTERS, MAX_HITS
 from cluster_label.service import shapes
 from cluster_label.service.access import grant
 from cluster_label.service.wire import is_on, json_response, new_router
-from cluster_label.text.syntax import MAX_QUERY_LENGTH
 
 router = new_router("Facets")
 

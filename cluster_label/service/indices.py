@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Request, Response
 
 from cluster_label.engine import Engine, EngineError, list_indices
-from cluster_label.facets.foreign_index import TEXT_TYPES
+from cluster_label.facets.corpus.foreign import TEXT_TYPES
 from cluster_label.service import shapes
 from cluster_label.service.access import access_of, authorization_of, grant
 from cluster_label.service.wire import json_response, new_router

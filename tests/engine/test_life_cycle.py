@@ -8,12 +8,12 @@ from cluster_label.engine import (
     EngineError,
     ManifestCache,
     NotOursError,
+    builders,
     check_generation,
     delete_index,
     generation,
     list_indices,
     read_manifest,
-    runs,
 )
 from cluster_label.engine.manifest import MANIFEST_ID
 from cluster_label.errors import ConflictError, InputError, NotFoundError, UnavailableError
@@ -174,7 +174,7 @@ def test_a_run_on_another_machine_is_cleared_only_when_its_heartbeat_stops(works
     def signature(index):
         return workshop.engine.request("GET", index)[index]["mappings"]["_meta"]["cluster_label"]
 
-    monkeypatch.setattr(runs, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(builders, "HEARTBEAT_SECONDS", 0.05)
     with workshop.start() as run:
         first = signature(run.index)["heartbeat"]
         deadline = time.monotonic() + 30
@@ -183,7 +183,7 @@ def test_a_run_on_another_machine_is_cleared_only_when_its_heartbeat_stops(works
     monkeypatch.undo()
 
     with pytest.raises(ConflictError, match="deleted meanwhile"), workshop.start() as run:
-        for age, survives in ((60, True), (runs.DEAD_AFTER_SECONDS + 60, False)):
+        for age, survives in ((60, True), (builders.DEAD_AFTER_SECONDS + 60, False)):
             elsewhere = {**signature(run.index), "machine": "another", "heartbeat": time.time() - age}
             workshop.engine.request(
                 "PUT", run.index, "_mapping", body={"_meta": {"cluster_label": elsewhere}}

@@ -5,8 +5,8 @@ from math import hypot, log
 import numpy as np
 import pytest
 
-from cluster_label.facets import formulas
-from cluster_label.facets.features import Features
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.features import Features
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import Analyzer, mentions
 

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from cluster_label import Documents
+from cluster_label.documents import index as documents_module
+from cluster_label.documents import indexing
+from cluster_label.documents.stored import IndexData
 from cluster_label.engine import read_manifest
 from cluster_label.errors import ConflictError, InputError, NotFoundError
-from cluster_label.facets import documents as documents_module
-from cluster_label.facets import indexing, own_index
-from cluster_label.facets.stored import IndexData
+from cluster_label.facets.corpus import own as own_index
 
 CAT, DOG = {"id": "1", "body": "猫が眠る"}, {"id": "2", "body": "犬が走る"}
 

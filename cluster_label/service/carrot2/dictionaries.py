@@ -10,8 +10,8 @@ from typing import Any
 import re2
 from pydantic import BaseModel, ConfigDict
 
+from cluster_label.documents.lexicon import Lexicon, analyzer_for
 from cluster_label.errors import InputError, check_range
-from cluster_label.facets.stored import Lexicon, analyzer_for
 from cluster_label.text import fold
 
 MAX_PATTERN_CHARACTERS = 20_000

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
+from cluster_label.documents.query import MAX_QUERY_LENGTH
 from cluster_label.facets import FieldMapping
 from cluster_label.facets.options import MAX_HITS
 from cluster_label.service.carrot2.attributes import ALGORITHMS, Attributes
-from cluster_label.text.syntax import MAX_QUERY_LENGTH
 
 MaxHits = Annotated[
     Annotated[int, Field(ge=0)] | None,

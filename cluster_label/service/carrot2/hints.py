@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cluster_label.text.syntax import MAX_QUERY_LENGTH, MAX_TERMS
+from cluster_label.documents.query import MAX_QUERY_LENGTH, MAX_TERMS
 
 _BY_FIELD = ("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix")
 _BY_TEXT = ("multi_match", "combined_fields", "query_string", "simple_query_string")

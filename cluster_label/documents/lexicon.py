@@ -4,18 +4,35 @@ import csv
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from cluster_label.errors import InputError
-from cluster_label.facets.stored import Lexicon
 from cluster_label.files.word_lists import read_entries
-from cluster_label.text import UserWord
+from cluster_label.text import Analyzer, UserWord, compile_user_words
 
 WordList = str | Path | Iterable[str]
 """A file with an entry on each line, or the entries themselves."""
 
 MAX_WORD_LENGTH = 255  # Sudachi's limit
 _SUDACHI_SPELLING, _SUDACHI_NORMAL_FORM = 4, 12
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    user_words: tuple[UserWord, ...] = ()
+    stopwords: tuple[str, ...] = ()
+    compiled: bytes = field(default=b"", compare=False, repr=False)  # stored, to spare each process the work
+
+    def __post_init__(self) -> None:
+        if self.user_words and not self.compiled:
+            object.__setattr__(self, "compiled", compile_user_words(self.user_words))
+
+
+@lru_cache(maxsize=16)
+def analyzer_for(lexicon: Lexicon) -> Analyzer:
+    return Analyzer(lexicon.user_words, lexicon.stopwords, lexicon.compiled)
 
 
 def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: WordList | None) -> Lexicon:

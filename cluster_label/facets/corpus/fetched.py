@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from cluster_label.facets.mapping import FieldMapping
+from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser, Summary
 from cluster_label.text import analyse_in_threads
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cluster_label.facets import formulas
-from cluster_label.facets.features import Features, Floats
-from cluster_label.facets.statistics import CorpusStatistics
+from cluster_label.documents.statistics import CorpusStatistics
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.features import Features, Floats
 from cluster_label.text import mentions
 
 TITLE_WEIGHT = 2.0

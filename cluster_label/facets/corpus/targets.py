@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from cluster_label.documents.stored import INDICES
 from cluster_label.engine import (
     Engine,
     NotOursError,
 )
 from cluster_label.errors import InputError
-from cluster_label.facets.foreign_index import ForeignIndex
-from cluster_label.facets.mapping import FieldMapping
-from cluster_label.facets.own_index import OwnIndex
-from cluster_label.facets.stored import (
-    INDICES,
-)
+from cluster_label.facets.corpus.foreign import ForeignIndex
+from cluster_label.facets.corpus.mapping import FieldMapping
+from cluster_label.facets.corpus.own import OwnIndex
 
 Result = TypeVar("Result")
 Target = OwnIndex | ForeignIndex

@@ -3,36 +3,20 @@
 import base64
 import binascii
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
+from cluster_label.documents.lexicon import Lexicon, analyzer_for
+from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import Manifest, ManifestCache
-from cluster_label.facets.statistics import CorpusStatistics
-from cluster_label.text import Analyzer, UserWord, compile_user_words, dictionary_version
+from cluster_label.text import dictionary_version
 from cluster_label.text.mentions import Mentions
 
 KIND = "documents"
 MENTIONS_FIELD, TIE_BREAK_FIELD = "cluster_label.mentions", "cluster_label.tie_break"
 TEXT_FIELDS = ("title", "body")
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    user_words: tuple[UserWord, ...] = ()
-    stopwords: tuple[str, ...] = ()
-    compiled: bytes = field(default=b"", compare=False, repr=False)  # stored, to spare each process the work
-
-    def __post_init__(self) -> None:
-        if self.user_words and not self.compiled:
-            object.__setattr__(self, "compiled", compile_user_words(self.user_words))
-
-
-@lru_cache(maxsize=16)
-def analyzer_for(lexicon: Lexicon) -> Analyzer:
-    return Analyzer(lexicon.user_words, lexicon.stopwords, lexicon.compiled)
 
 
 @dataclass

@@ -1,36 +1,26 @@
 """Documents to a published index."""
 
-import base64
-import hashlib
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 import orjson
 
-from cluster_label.engine import Engine, Generation, Manifest, field_terms, load_mapping, new_generation, scan
+from cluster_label.documents.encoding import Document, encode
+from cluster_label.documents.field_types import to_properties, widen_types
+from cluster_label.documents.lexicon import Lexicon
+from cluster_label.documents.statistics import CorpusStatistics, counters_of
+from cluster_label.documents.stored import KIND, MENTIONS_FIELD, IndexData, stored_mentions
+from cluster_label.engine import Engine, Generation, Manifest, load_mapping, new_generation, scan
 from cluster_label.errors import InputError, NotFoundError
-from cluster_label.facets.field_types import to_properties, widen_types
-from cluster_label.facets.statistics import CorpusStatistics, counters_of
-from cluster_label.facets.stored import (
-    KIND,
-    MENTIONS_FIELD,
-    TEXT_FIELDS,
-    IndexData,
-    Lexicon,
-    analyzer_for,
-    stored_mentions,
-)
 from cluster_label.text import analyse_in_parallel, dictionary_version
-from cluster_label.text.mentions import Integers
 
 BATCH_BYTES = 250_000
 IDS_AT_ONCE = 5_000
-Document = tuple[str, dict[str, Any]]
 
 
 @dataclass
@@ -131,7 +121,7 @@ class Writer:
 
     def _analysed(self, spool: Spool, data: IndexData) -> Iterator[tuple[str, bytes]]:
         done = 0
-        for sources, counters in analyse_in_parallel(partial(_analyse, data.lexicon), spool.batches()):
+        for sources, counters in analyse_in_parallel(partial(encode, data.lexicon), spool.batches()):
             data.statistics.add(len(sources), counters)
             yield from sources
             done += len(sources)
@@ -146,20 +136,3 @@ class Writer:
             found = [stored_mentions(hit.get("fields", {})) for hit in answer["hits"]["hits"]]
             if found:
                 statistics.add(len(found), counters_of(found), sign=-1)
-
-
-def _analyse(lexicon: Lexicon, lines: list[bytes]) -> tuple[list[tuple[str, bytes]], Integers]:
-    analyzer = analyzer_for(lexicon)
-    documents: list[Document] = list(map(orjson.loads, lines))
-    runs = analyzer.split((fields["title"], fields["body"]) for _, fields in documents)
-    sources, found = [], analyzer.mentions(runs)
-    for (id, fields), terms, mentions in zip(documents, analyzer.index_terms(runs), found, strict=True):
-        fields["cluster_label"] = {
-            **terms,
-            "mentions": base64.b64encode(mentions.data).decode(),
-            "fields": field_terms({name: value for name, value in fields.items() if name not in TEXT_FIELDS}),
-            # Equal scores would otherwise come in the order in which concurrent requests arrived.
-            "tie_break": int.from_bytes(hashlib.blake2b(id.encode(), digest_size=6).digest()),
-        }
-        sources.append((id, orjson.dumps(fields)))
-    return sources, counters_of(found)

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from cluster_label.engine import EngineError, connect, launch
-from cluster_label.engine.local_node import LocalNode, default_home
+from cluster_label.engine import EngineError, connect
 from cluster_label.errors import InputError, UnavailableError
+from cluster_label.local import launch
+from cluster_label.local.node import LocalNode, default_home
 
 
 def test_two_commands_start_one_node_despite_a_taken_port_and_a_stale_pid(unstarted_node, run_cli):

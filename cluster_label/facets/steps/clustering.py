@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csc_array
 from scipy.spatial.distance import squareform
 
-from cluster_label.facets.features import Floats
+from cluster_label.facets.steps.features import Floats
 from cluster_label.text.mentions import Integers
 
 CUT = 0.56  # the tree is cut at this many times the root of the mean similarity

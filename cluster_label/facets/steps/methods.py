@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluster_label.facets import clustering, formulas
-from cluster_label.facets.features import Features, Floats, Mask
+from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.facets.options import FacetOptions
-from cluster_label.facets.statistics import CorpusStatistics
+from cluster_label.facets.steps import clustering, formulas
+from cluster_label.facets.steps.features import Features, Floats, Mask
+from cluster_label.facets.steps.weights import Weights
 from cluster_label.facets.summaries import Summary
-from cluster_label.facets.weights import Weights
 from cluster_label.text import mentions
 from cluster_label.text.mentions import Integers, Mentions
 

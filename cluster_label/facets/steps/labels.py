@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_label.facets import formulas
-from cluster_label.facets.features import Floats, Mask
-from cluster_label.facets.methods import Grouping
 from cluster_label.facets.options import FacetOptions
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.features import Floats, Mask
+from cluster_label.facets.steps.methods import Grouping
 from cluster_label.text import Analyzer, fold, mentions
 
 ROUNDS = 3  # of AND queries that the default method spends on a cluster whose labels are taken or not found

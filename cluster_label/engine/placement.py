@@ -13,14 +13,14 @@ ALLOCATION_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Layout:
+class Placement:
     shards: int = 1
     replicas: int | None = None  # None: one if there is a second node
 
     @classmethod
     def choose(
         cls, engine: Engine, previous: str | None, shards: int | None, replicas: int | None, *, clone: bool
-    ) -> "Layout":
+    ) -> "Placement":
         """What was asked for; else what the previous generation has; else the defaults."""
         if (shards is not None and shards < 1) or (replicas is not None and replicas < 0):
             raise InputError("An index needs at least 1 shard, and 0 or more replicas.")

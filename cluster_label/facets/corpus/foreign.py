@@ -3,20 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cluster_label.documents.lexicon import Lexicon, analyzer_for
+from cluster_label.documents.query import Query
+from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import (
     Engine,
     check_expression,
 )
 from cluster_label.errors import InputError
-from cluster_label.facets.fetched import Fetched, analysed_now, as_list
-from cluster_label.facets.mapping import FieldMapping
-from cluster_label.facets.statistics import CorpusStatistics
-from cluster_label.facets.stored import (
-    Lexicon,
-    analyzer_for,
-)
+from cluster_label.facets.corpus.fetched import Fetched, analysed_now, as_list
+from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser
-from cluster_label.text.syntax import Query
 
 TEXT_TYPES = {"text", "match_only_text", "search_as_you_type", "annotated_text"}
 

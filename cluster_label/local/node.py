@@ -11,11 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from cluster_label.engine import launch
-from cluster_label.engine.connection import Engine
-from cluster_label.engine.errors import EngineError
-from cluster_label.engine.install import install, is_installed
 from cluster_label.errors import InputError, UnavailableError
+from cluster_label.local import launch
+from cluster_label.local.install import install, is_installed
 
 VERSION = "3.5.0"
 PACKAGES = [f"opensearch=={VERSION}", "openjdk=25"]
@@ -153,13 +151,14 @@ class LocalNode:
             time.sleep(0.1)
         port = address.rpartition(":")[2]
         self._port_file.write_text(port)
-        engine = Engine(f"http://127.0.0.1:{port}", timeout=START_SECONDS, is_local=True)
-        with contextlib.suppress(EngineError):  # one damaged index must not keep the others from use
-            engine.request(
-                "GET", "_cluster", "health", params={"wait_for_status": "yellow", "timeout": "60s"}
-            )
-        engine.close()
-        return engine.url
+        import urllib3
+
+        url = f"http://127.0.0.1:{port}"
+        # Whatever the answer: one damaged index must not keep the others from use.
+        urllib3.request(
+            "GET", f"{url}/_cluster/health?wait_for_status=yellow&timeout=60s", timeout=START_SECONDS
+        )
+        return url
 
     def _last_error(self) -> str:
         """The log's last line that is neither a warning nor part of a stack trace."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cluster_label.facets.features import Features, Floats
+from cluster_label.facets.steps.features import Features, Floats
 from cluster_label.text.mentions import Integers
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cluster_label.documents.query import Term, parse_query
 from cluster_label.errors import InputError
-from cluster_label.text.syntax import Term, parse_query
 
 
 @pytest.mark.parametrize(

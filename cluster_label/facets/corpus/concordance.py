@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cluster_label.facets.labels import Answer, Question
-from cluster_label.facets.targets import Target
-from cluster_label.text.syntax import Query
+from cluster_label.documents.query import Query
+from cluster_label.facets.corpus.targets import Target
+from cluster_label.facets.steps.labels import Answer, Question
 
 # Parts of a search request that decide what it matches, besides its query.
 _KEPT = ("min_score", "runtime_mappings", "derived", "indices_boost", "timeout")

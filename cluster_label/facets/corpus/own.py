@@ -3,6 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cluster_label.documents.field_types import MAX_FIELDS
+from cluster_label.documents.query import Query
+from cluster_label.documents.statistics import CorpusStatistics
+from cluster_label.documents.stored import (
+    MENTIONS_FIELD,
+    TEXT_FIELDS,
+    TIE_BREAK_FIELD,
+    IndexData,
+    stored_mentions,
+)
 from cluster_label.engine import (
     Engine,
     Manifest,
@@ -10,21 +20,11 @@ from cluster_label.engine import (
     field_filter,
 )
 from cluster_label.errors import InputError
-from cluster_label.facets.fetched import Fetched, analysed_now, as_list
-from cluster_label.facets.field_types import MAX_FIELDS
-from cluster_label.facets.mapping import FieldMapping
-from cluster_label.facets.statistics import CorpusStatistics
-from cluster_label.facets.stored import (
-    MENTIONS_FIELD,
-    TEXT_FIELDS,
-    TIE_BREAK_FIELD,
-    IndexData,
-    stored_mentions,
-)
+from cluster_label.facets.corpus.fetched import Fetched, analysed_now, as_list
+from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import Analyzer, dictionary_version, phrase_query
 from cluster_label.text.phrases import WORDS_FIELD
-from cluster_label.text.syntax import Query
 from cluster_label.text.words import terms_of
 
 OUR_MAPPING = FieldMapping(("_source.title",), ("_source.body",))

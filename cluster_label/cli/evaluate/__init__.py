@@ -1,0 +1,14 @@
+"""The `evaluate` commands: both papers' experiments, on the user's own data."""
+
+import typer
+
+from cluster_label.cli.evaluate import facets, ranking
+
+app = typer.Typer(
+    name="evaluate",
+    help="Measure labels, clusters or rankings against your own judgements.",
+    no_args_is_help=True,
+)
+
+app.add_typer(facets.app)
+app.add_typer(ranking.app)

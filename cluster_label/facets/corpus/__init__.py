@@ -1,0 +1,1 @@
+"""Where hits come from, and who answers their AND queries."""

@@ -1,0 +1,1 @@
+"""The steps from hits to labelled clusters: features, weights, clusters and labels."""

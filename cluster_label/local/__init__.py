@@ -1,0 +1,1 @@
+"""The local node: installing, starting and locking it."""
