@@ -47,6 +47,10 @@ def serve(
         list[str] | None,
         Option("--allow-host", metavar="NAME", help="Answer to this name too, behind a proxy. Repeatable."),
     ] = None,
+    allow_writes: Annotated[
+        bool,
+        Option("--allow-writes", help="Add _doc, _update and _bulk, which use the caller's credentials."),
+    ] = False,
     timeout: Annotated[
         float, Option("--timeout", metavar="SECONDS", min=0.1, help="For each call to the engine.")
     ] = 10,
@@ -58,7 +62,7 @@ def serve(
     from cluster_label.service.settings import Settings
 
     port = server.listening_port(host, port)
-    settings = Settings(host, port, public or (), allow_origin or (), allow_host or ())
+    settings = Settings(host, port, public or (), allow_origin or (), allow_host or (), allow_writes)
     engine = connect(url, timeout=timeout, progress=say)
     workers = workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
 

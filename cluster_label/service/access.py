@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fastapi import Request
+from starlette.datastructures import Headers
 
 from cluster_label.engine import Engine, EngineError, check_expression
 from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
@@ -21,6 +22,11 @@ class ForbiddenError(ClusterLabelError):
     type = "security_exception"
 
 
+class ReadOnlyError(ClusterLabelError):
+    status = 405
+    type = "read_only_exception"
+
+
 class Grant(NamedTuple):
     engine: Engine
     is_public: bool
@@ -33,6 +39,11 @@ class Access:
     settings: Settings
     _secure_until: float = 0.0
 
+    @property
+    def has_no_indices(self) -> bool:
+        """Whether that is known without an engine, which then need not be started to list them."""
+        return False
+
     def as_caller(self, authorization: str | None) -> Engine | None:
         """The engine with the caller's credentials, or None if nothing would check them."""
         if self.settings.is_private or self._has_security():
@@ -41,9 +52,7 @@ class Access:
 
     @contextmanager
     def grant(self, index: str, authorization: str | None) -> Iterator[Grant]:
-        check_expression(index)
-        if len(index.encode(errors="replace")) > MAX_INDEX_BYTES:
-            raise InputError(f"The index names may have at most {MAX_INDEX_BYTES:,} bytes in all.")
+        _check_index(index)
         is_public = all(name in self.settings.public for name in index.split(","))
         if (authorization or not is_public) and (engine := self.as_caller(authorization)):
             yield Grant(engine, is_public=False)
@@ -73,6 +82,19 @@ class Access:
         return time.monotonic() <= self._secure_until
 
 
+def _check_index(index: str) -> None:
+    check_expression(index)
+    if len(index.encode(errors="replace")) > MAX_INDEX_BYTES:
+        raise InputError(f"The index names may have at most {MAX_INDEX_BYTES:,} bytes in all.")
+
+
+def is_from_another_site(headers: Headers) -> bool:
+    """Browsers name the page's origin in every request that is not a plain GET."""
+    origin = headers.get("origin")
+    is_own = origin is None or origin.partition("://")[2] == headers.get("host", "").lower()
+    return not is_own and headers.get("sec-fetch-site") != "same-origin"
+
+
 def refuses_strangers(engine: Engine, timeout: float | None = None) -> bool:
     """Raises UnavailableError if the engine does not answer."""
     try:
@@ -98,3 +120,18 @@ def grant(request: Request, index: str) -> Iterator[Grant]:
     """Every route that names an index reaches the engine through this."""
     with access_of(request).grant(index, authorization_of(request)) as granted:
         yield granted
+
+
+def writer(request: Request) -> Engine:
+    """Every route of `--allow-writes` reaches the engine through this. `--public` plays no part in it."""
+    access = access_of(request)
+    if not access.settings.allow_writes:
+        raise ReadOnlyError("This service is read-only. Start it with --allow-writes to use this route.")
+    if is_from_another_site(request.headers):
+        raise ForbiddenError("Another site's page may not write, even if --allow-origin lets it search.")
+    if engine := access.as_caller(authorization_of(request)):
+        return engine
+    raise ForbiddenError(
+        "The cluster has no security, so nothing would check who writes. "
+        "Give it security, or serve on 127.0.0.1 without --allow-host."
+    )

@@ -1,19 +1,28 @@
 """What every request must pass before a route sees it, and the headers that every response carries."""
 
+import re
+
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cluster_label.errors import ClusterLabelError, InputError
-from cluster_label.service.access import ForbiddenError
+from cluster_label.service.access import ForbiddenError, is_from_another_site
 from cluster_label.service.settings import (
     MAX_BODY_BYTES,
+    MAX_BULK_BYTES,
+    MAX_RECORD_BYTES,
     MAX_TEXTS_BYTES,
+    MAX_UPLOAD_BYTES,
     MAX_URL_BYTES,
     Settings,
     is_loopback,
 )
 from cluster_label.service.wire import DCS_PREFIX, error_response
 
-_SAFETY_HEADERS = [
+_UPLOAD = re.compile(r"/_topics(/.*)?")
+_BULK = re.compile(r"(/[^/]+)?/_bulk")
+_RECORD = re.compile(r"/[^/]+/_(doc|create|update)(/(?!_search_with_clusters$).*)?", re.DOTALL)
+_HEADERS = [
     (
         b"content-security-policy",
         b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -22,6 +31,7 @@ _SAFETY_HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
     (b"cache-control", b"private, no-cache"),
+    (b"x-elastic-product", b"Elasticsearch"),  # Elastic's clients refuse any answer without it
 ]
 
 
@@ -44,20 +54,20 @@ class Gate:
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_SAFETY_HEADERS]
+                message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        headers = dict(scope["headers"])
+        path, headers = scope["path"], Headers(scope=scope)
         try:
             self._check_caller(headers)
             _check_url(scope)
-            body = await _read_body(scope, headers, receive)
+            body = await _read_body(scope, headers, receive, self._body_limit(path))
         except ClusterLabelError as error:
-            refusal = error_response(scope["path"], error.status, error.type, str(error))
+            refusal = error_response(path, error.status, error.type, str(error))
             return await refusal(scope, receive, send_safely)
 
-        # Every body is JSON, whatever type curl or an Elasticsearch client gives it.
-        scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
+        if not _UPLOAD.fullmatch(path):  # JSON, whatever type curl or an Elasticsearch client gives it
+            scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
@@ -65,29 +75,42 @@ class Gate:
 
         await self._app(scope, replay, send_safely)
 
-    def _check_caller(self, headers: dict[bytes, bytes]) -> None:
+    def _check_caller(self, headers: Headers) -> None:
         """Keep other sites' pages out, also one whose name has been made to resolve to this machine."""
-        host = headers.get(b"host", b"").decode("latin-1").lower()
+        host = headers.get("host", "").lower()
         name = (host if host.endswith("]") else host.rsplit(":", 1)[0]).strip("[]")
         if self._checks_host and not is_loopback(name) and name not in self._settings.allowed_hosts:
             raise ForbiddenError(f"This service does not answer to the host {name!r:.100}. See --allow-host.")
-        origin = headers.get(b"origin", b"").decode("latin-1")
-        is_own = origin.partition("://")[2] == host or headers.get(b"sec-fetch-site") == b"same-origin"
-        if origin and not is_own and origin not in self._settings.allowed_origins:
+        if (
+            is_from_another_site(headers)
+            and (origin := headers["origin"]) not in self._settings.allowed_origins
+        ):
             raise ForbiddenError(f"Pages from {origin!r:.100} may not call this service. See --allow-origin.")
+
+    def _body_limit(self, path: str) -> int:
+        if path == f"{DCS_PREFIX}cluster":
+            return MAX_TEXTS_BYTES
+        if _UPLOAD.fullmatch(path):
+            return MAX_UPLOAD_BYTES
+        if self._settings.allow_writes and _BULK.fullmatch(path):
+            return MAX_BULK_BYTES
+        if self._settings.allow_writes and _RECORD.fullmatch(path):
+            return MAX_RECORD_BYTES
+        return MAX_BODY_BYTES
 
 
 def _check_url(scope: Scope) -> None:
     if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_URL_BYTES:
         raise _UrlTooLongError(f"A URL may have at most {MAX_URL_BYTES:,} bytes.")
-    if b"%2f" in scope["raw_path"].lower():  # once decoded, it would pass for two parts of the path
+    # Once decoded, a slash would pass for two parts of the path. Only an id, which comes last, may hold one.
+    path = scope["raw_path"].decode("latin-1").lower()
+    if "%2f" in (path.split("/")[1] if _RECORD.fullmatch(path) else path):
         raise InputError("An index name cannot hold a slash.")
 
 
-async def _read_body(scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> bytes:
-    limit = MAX_TEXTS_BYTES if scope["path"] == f"{DCS_PREFIX}cluster" else MAX_BODY_BYTES
-    body, declared = bytearray(), int(headers.get(b"content-length", 0))
-    more = declared > 0 or b"transfer-encoding" in headers
+async def _read_body(scope: Scope, headers: Headers, receive: Receive, limit: int) -> bytes:
+    body, declared = bytearray(), int(headers.get("content-length", 0))
+    more = declared > 0 or "transfer-encoding" in headers
     while more and max(declared, len(body)) <= limit:
         message = await receive()
         body += message.get("body", b"")

@@ -14,7 +14,7 @@ from cluster_label.service.access import access_of, refuses_strangers
 from cluster_label.service.wire import json_response, new_router
 
 HEALTH_TIMEOUT = 2.0
-_METHODS = ("GET", "POST", "HEAD", "OPTIONS")
+_METHODS = ("GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS")
 
 _log = logging.getLogger("cluster_label.requests")
 _registry = CollectorRegistry()

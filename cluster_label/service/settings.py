@@ -10,6 +10,9 @@ from cluster_label.errors import InputError
 
 MAX_BODY_BYTES = 1 << 20
 MAX_TEXTS_BYTES = 16 << 20  # the body of POST /service/cluster
+MAX_RECORD_BYTES = 16 << 20  # the body of a write of one record
+MAX_BULK_BYTES = 100 << 20  # Elasticsearch's own limit, at which its clients' helpers cut a batch
+MAX_UPLOAD_BYTES = 50 << 20  # the body of a request under /_topics
 MAX_URL_BYTES = 32 << 10
 
 
@@ -22,6 +25,8 @@ class Settings:
     allowed_origins: Sequence[str] = ()
     allowed_hosts: Sequence[str] = ()
     """Host names besides the loopback ones, such as a reverse proxy's."""
+    allow_writes: bool = False
+    """Whether callers may add, change and delete records, with their own credentials."""
 
     def __post_init__(self) -> None:
         for name in self.public:

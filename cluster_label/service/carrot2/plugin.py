@@ -86,13 +86,11 @@ def _search(request: Request, index: str, body: SearchWithClusters, url: UrlOpti
             cluster_aggs=body.cluster_aggs,
             params=url.for_engine(),
         )
-        # Elastic's clients refuse an answer without the header that Elasticsearch gave this one.
-        headers = None if engine.is_opensearch else {"x-elastic-product": "Elasticsearch"}
     choice.finish(facets, ["field_mapping.language"] if body.field_mapping.language else [])
     max_hits = body.max_hits if body.include_hits else 0
     answer = facets.to_json(max_hits=max_hits, create_ungrouped=body.create_ungrouped)
     answer["hits"]["hits"] = facets.response["hits"]["hits"][page][:max_hits]
-    return json_response(answer, pretty=is_on(url.pretty), headers=headers)
+    return json_response(answer, pretty=is_on(url.pretty))
 
 
 def _window(search: dict[str, Any], cluster_hits: int | None) -> tuple[dict[str, Any], slice]:
