@@ -11,6 +11,7 @@ from pathlib import Path
 from cluster_label.errors import InputError
 from cluster_label.files.word_lists import read_entries
 from cluster_label.text import Analyzer, UserWord, compile_user_words
+from cluster_label.text.analyzer import FORMAT
 
 WordList = str | Path | Iterable[str]
 """A file with an entry on each line, or the entries themselves."""
@@ -24,6 +25,7 @@ class Lexicon:
     user_words: tuple[UserWord, ...] = ()
     stopwords: tuple[str, ...] = ()
     compiled: bytes = field(default=b"", compare=False, repr=False)  # stored, to spare each process the work
+    format: int = FORMAT  # of the index, whose queries must be analysed as its documents were
 
     def __post_init__(self) -> None:
         if self.user_words and not self.compiled:
@@ -32,11 +34,11 @@ class Lexicon:
 
 @lru_cache(maxsize=16)
 def analyzer_for(lexicon: Lexicon) -> Analyzer:
-    return Analyzer(lexicon.user_words, lexicon.stopwords, lexicon.compiled)
+    return Analyzer(lexicon.user_words, lexicon.stopwords, lexicon.compiled, lexicon.format)
 
 
 def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: WordList | None) -> Lexicon:
-    """`lexicon`, with each list that is given in place of its own."""
+    """`lexicon`, with each list that is given in place of its own, for an index of today's format."""
     user_words, stop = lexicon.user_words, lexicon.stopwords
     if user_dict is not None:
         user_words = tuple(dict(_user_word(*entry) for entry in _entries(user_dict)).items())
@@ -48,7 +50,8 @@ def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: Wor
             for word in ([cell] if cell.isascii() else re.findall(r"[^\s、]+", cell))
             if word
         )
-    return Lexicon(user_words, stop, lexicon.compiled if user_words == lexicon.user_words else b"")
+    unchanged = (user_words, FORMAT) == (lexicon.user_words, lexicon.format)
+    return Lexicon(user_words, stop, lexicon.compiled if unchanged else b"")
 
 
 def _entries(words: WordList) -> list[tuple[str, str]]:

@@ -6,28 +6,51 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from cluster_label.text import compounds, words
+from cluster_label.text import compounds, markup, words
 from cluster_label.text.mentions import Mentions
 from cluster_label.text.runs import Runs
 from cluster_label.text.spans import span_terms
+from cluster_label.text.spelling import hiragana
 from cluster_label.text.tokenizer import Tokenizer, UserWord
 
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
 _KANJI = re.compile("[一-鿿]")
+FORMAT = 2
 
 
 class Analyzer:
     """Thread-safe. Stop words stay searchable, but are never features or parts of one.
 
-    `compiled` is `compile_user_words(user_words)`, for those who have it already.
+    It takes text as it stands, so pass a stored field through `readable` first. The places of words and
+    mentions then refer to that readable text.
+
+    `compiled` is `compile_user_words(user_words)`, for those who have it already. With `format=1` it gives
+    the terms that an index of that format holds.
     """
 
     def __init__(
-        self, user_words: Sequence[UserWord] = (), stopwords: Sequence[str] = (), compiled: bytes = b""
+        self,
+        user_words: Sequence[UserWord] = (),
+        stopwords: Sequence[str] = (),
+        compiled: bytes = b"",
+        format: int = FORMAT,
     ) -> None:
+        self.format = format
         self.words = Tokenizer(user_words, compiled).words
         self._stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
+
+    def readable(self, field: str) -> str:
+        """The text of a title or body that may be HTML."""
+        return field if self.format == 1 else markup.readable(field)
+
+    def reading(self, text: str) -> str:
+        """In hiragana, with Latin script in lower case: いりょうひこうじょ for 医療費控除."""
+        return hiragana("".join(word.reading or word.surface for word in self.words(text) if word.key))
+
+    def is_stopped(self, word: words.Word) -> bool:
+        """Whether it is one of the user's stop words."""
+        return word.key in self._stop_keys
 
     def split(self, documents: Iterable[Iterable[str]]) -> Runs:
         """Each document is a few texts. Many documents at once cost far less than one at a time."""

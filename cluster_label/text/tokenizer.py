@@ -76,7 +76,7 @@ class Tokenizer:
 
     def _by_sudachi(self, text: str) -> list[Word]:
         if not hasattr(self._per_thread, "tokenize"):
-            sudachi = self._dictionary.tokenizer("C", {"pos", "normalized_form", "split_a"})
+            sudachi = self._dictionary.tokenizer("C")
             self._per_thread.tokenize = partial(sudachi.tokenize, out=sudachi.tokenize(""))  # reuses buffers
         tokenize, known = self._per_thread.tokenize, self._known.get
         return [
@@ -108,7 +108,9 @@ class Tokenizer:
         # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
         if fold(surface).isascii() or has_latin(surface):
             return split_latin(surface)
-        return [japanese_word(surface, morpheme.normalized_form(), morpheme.part_of_speech(), parts)]
+        word = japanese_word(surface, morpheme.normalized_form(), morpheme.part_of_speech(), parts)
+        word.lemma, word.reading = morpheme.dictionary_form(), morpheme.reading_form()
+        return [word]
 
 
 def _respelt(found: list[Word], text: str) -> list[Word]:

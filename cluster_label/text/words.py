@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import Stemmer
 
@@ -55,6 +56,17 @@ _SEPARATORS = re.compile(r"[\s・=]")
 _MARKS = {"・": MIDDLE_DOT, " ": SPACE, "-": HYPHEN, "'": APOSTROPHE, "’": APOSTROPHE}
 
 
+PartOfSpeech = Literal["noun", "verb", "adjective", "adverb", "negation", "number", "grammar", "mark"]
+_PARTS_OF_SPEECH: dict[str, PartOfSpeech] = {
+    "名詞": "noun",
+    "動詞": "verb",
+    "形容詞": "adjective",
+    "形状詞": "adjective",
+    "副詞": "adverb",
+}
+_NEGATIONS = {"ない", "無い", "ず", "まい", "なし", "無し", "not", "no", "never", "cannot", "without"}
+
+
 @dataclass(slots=True)
 class Word:
     """Made once for each spelling, and shared."""
@@ -67,6 +79,23 @@ class Word:
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
     awkward: bool = False  # as the end of a label
     is_users: bool = False
+    part_of_speech: PartOfSpeech = "noun"
+    lemma: str = ""  # of a word that inflects, as a dictionary lists it: 届く for 届か
+    reading: str = ""  # in katakana, if the dictionary knows the word
+
+
+class Located(NamedTuple):
+    start: int
+    end: int
+    word: Word
+
+
+def located(words: Iterable[Word], *, shortest: bool = False) -> Iterator[Located]:
+    """The words of one text with their places in it. `shortest` gives 図書 and 館 for 図書館."""
+    end = 0
+    for word in words:
+        for unit in (shortest and word.parts) or (word,):
+            yield Located(end, end := end + len(unit.surface), unit)
 
 
 def is_particle(word: Word) -> bool:
@@ -96,12 +125,14 @@ def _piece(surface: str) -> Word:
     folded = fold(surface)
     if has_latin(surface):
         stem = _stem(surface, _without_accents(folded))
-        return Word(
-            surface, stem, stem, _latin_kind(surface, folded), stem, (), bool(_NO_NOUN.search(folded))
+        kind = _latin_kind(surface, folded)
+        role: PartOfSpeech = (
+            "negation" if folded in _NEGATIONS else "noun" if kind == LATIN_WORD else "grammar"
         )
+        return Word(surface, stem, stem, kind, stem, (), bool(_NO_NOUN.search(folded)), part_of_speech=role)
     if surface[0].isdigit():
         number = folded.replace(",", "")
-        return Word(surface, number, folded, NUMERAL, number)
+        return Word(surface, number, folded, NUMERAL, number, part_of_speech="number")
     return japanese_word(surface, surface, ("名詞", "普通名詞", "一般"))
 
 
@@ -129,12 +160,26 @@ def japanese_word(
 ) -> Word:
     folded = fold(surface)
     if not any(map(str.isalnum, folded)):
-        return Word(surface, "", "", _MARKS.get(folded, PUNCTUATION), "")
+        return Word(surface, "", "", _MARKS.get(folded, PUNCTUATION), "", part_of_speech="mark")
     # Alone, a name such as ペール・ラシェーズ may be split at its dot, and must still be the same.
     keys = [part.key for part in parts if part.key] or [_SEPARATORS.sub("", fold(normal_form)) or surface]
     key = "".join(keys)
     folded = "".join(part.folded for part in parts) or _SEPARATORS.sub("", folded)
-    return Word(surface, key, folded, _japanese_kind(folded, key, part_of_speech), " ".join(keys), parts)
+    kind = _japanese_kind(folded, key, part_of_speech)
+    role = _part_of_speech(key, kind, part_of_speech)
+    return Word(surface, key, folded, kind, " ".join(keys), parts, part_of_speech=role)
+
+
+def _part_of_speech(key: str, kind: str, tags: tuple[str, ...]) -> PartOfSpeech:
+    if key in _NEGATIONS:
+        return "negation"
+    if kind == NUMERAL:
+        return "number"
+    if kind in (PREFIX, SUFFIX, COUNTER):
+        return "noun"
+    if key in JAPANESE_FORMAL_NOUNS or tags[1] == "助動詞語幹" or key in ("為る", "居る", "有る", "成る"):
+        return "grammar"
+    return _PARTS_OF_SPEECH.get(tags[0], "grammar")
 
 
 def _japanese_kind(folded: str, key: str, part_of_speech: tuple[str, ...]) -> str:
