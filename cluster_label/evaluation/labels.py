@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,10 +16,10 @@ from cluster_label.evaluation.running import Progress, chosen, tracked
 from cluster_label.evaluation.significance import paired_tests
 from cluster_label.facets import FacetOptions
 from cluster_label.facets.corpus.concordance import EngineQueries
-from cluster_label.facets.options import DEFAULTS, METHODS
+from cluster_label.facets.options import DEFAULTS
 from cluster_label.facets.steps import formulas
-from cluster_label.facets.steps.labels import AndQueries, Answer, Labeller, Question
-from cluster_label.facets.steps.methods import Grouping, group_as_paper, group_by_default
+from cluster_label.facets.steps.labels import AndQueries, Answer, Candidates, Question
+from cluster_label.facets.steps.methods import METHODS
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import mentions
 
@@ -44,7 +43,7 @@ def evaluate_labels(
 
     The paper's protocol takes `sets` from `collection.result_sets(self_naming=True)`.
     """
-    chosen("method", [clustering], METHODS)
+    chosen("method", [clustering], list(METHODS))
     swept = [(name, float(weight)) for name in ("crw", "default") for weight in concordance_weights]
     settings = list(dict.fromkeys([*LABELLERS.items(), *swept]))
     scores = pd.DataFrame(
@@ -132,33 +131,34 @@ def _label_clusters(
         return
     found = response["hits"]["hits"]
     classes = {document.id: document.classes for document in hits.documents}
-    if clustering == "paper":
-        assignment = group_as_paper(summaries, FacetOptions("paper")).assignment
-    else:
-        assignment = group_by_default(summaries, DEFAULTS, target.statistics).assignment
+    weights = {name: method.weigh(summaries, DEFAULTS, target.statistics) for name, method in METHODS.items()}
+    assignment = METHODS[clustering].cluster(weights[clustering], DEFAULTS)
     if assignment.max() < 0:
         return
-    paper = group_as_paper(summaries, FacetOptions("paper"), assignment)
-    groupings = {
-        "crw": paper,
-        "w": paper,
-        "ctf-cdf-idf": replace(paper, label_weights=formulas.ctf_cdf_idf(paper.features, assignment)),
-        "default": group_by_default(summaries, DEFAULTS, target.statistics, assignment),
+    w = weights["paper"].of_labels(assignment)
+    labellers = {  # each with its method, and its weights in place of that method's
+        "crw": ("paper", w),
+        "w": ("paper", w),
+        "ctf-cdf-idf": ("paper", formulas.ctf_cdf_idf(weights["paper"].features, assignment)),
+        "default": ("default", weights["default"].of_labels(assignment)),
     }
-    for cluster, members in enumerate(paper.members()):
+    for cluster in range(len(w)):
+        members = np.flatnonzero(assignment == cluster).tolist()
         gold = gold_labels([classes[found[place]["_id"]] for place in members])
         if len(members) < MIN_SIZE or not gold:
             continue
         and_queries = _remembering(EngineQueries(target, hits.request, {}, found))
         gold_keys = set(mentions.feature_keys(map(analyzer.normal_form, gold)).tolist())
+        # As in the paper, two clusters of one class may both have its name, so each is labelled alone.
+        alone = np.where(assignment == cluster, 0, -1)
         for name, weight in settings:
-            grouping = _alone(groupings[name], cluster)
-            options = FacetOptions(
-                "default" if name == "default" else "paper", labels=RANKS, concordance_weight=weight
-            )
-            (labels,) = Labeller(grouping, options, analyzer, sought).label(and_queries)
-            keys = grouping.features.keys
-            ranks = dict.fromkeys(keys[grouping.label_weights[0] > 0].tolist(), RANKS + 1)
+            method, label_weights = labellers[name]
+            features, row = weights[method].features, label_weights[[cluster]]
+            options = FacetOptions(method, labels=RANKS, concordance_weight=weight)
+            candidates = Candidates(features, alone, row, and_queries, options, analyzer, sought)
+            (labels,) = METHODS[method].label(candidates)
+            keys = features.keys
+            ranks = dict.fromkeys(keys[row[0] > 0].tolist(), RANKS + 1)
             ranks |= {int(keys[label.feature]): rank for rank, label in enumerate(labels, 1)}
             gold_ranks = sorted(ranks[key] for key in gold_keys if key in ranks)
             best = min(gold_ranks, default=RANKS + 1)
@@ -176,12 +176,6 @@ def _label_clusters(
                 "label_match": max(label_match(g, labels[0].text) for g in gold) if labels else 0.0,
                 "cr": labels[0].concordance if labels else np.nan,
             }
-
-
-def _alone(grouping: Grouping, cluster: int) -> Grouping:
-    """As in the paper, two clusters of one class may both have its name: neither takes it from the other."""
-    assignment = np.where(grouping.assignment == cluster, 0, -1)
-    return replace(grouping, assignment=assignment, label_weights=grouping.label_weights[[cluster]])
 
 
 def _remembering(and_queries: AndQueries) -> AndQueries:

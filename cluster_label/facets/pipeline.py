@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.facets.options import FacetOptions
-from cluster_label.facets.steps.labels import AndQueries, Answer, Candidate, Labeller, Question
-from cluster_label.facets.steps.methods import group_as_paper, group_by_default
+from cluster_label.facets.steps import custom
+from cluster_label.facets.steps.clustering import renumbered
+from cluster_label.facets.steps.labels import AndQueries, Answer, Candidate, Candidates, Question, relabelled
+from cluster_label.facets.steps.methods import METHODS
 from cluster_label.facets.summaries import Summary
 from cluster_label.text import Analyzer
 
@@ -25,28 +27,35 @@ def labelled_groups(
     options: FacetOptions,
     statistics: CorpusStatistics | None = None,
 ) -> list[Group]:
-    """Largest first. The order of the hits makes no difference."""
+    """Largest first. The order of the hits makes no difference, except to a user's own clusterer."""
     if not any(len(summary.mentions) for summary in summaries):
         return []
-    # Ordered by a hash of their content, the first hits are also a fair sample of many.
-    order = sorted(
-        range(len(summaries)), key=lambda i: (zlib.crc32(summaries[i].mentions.data), summaries[i].text)
-    )
-    ordered = [summaries[i] for i in order]
-    if options.method == "paper":
-        grouping = group_as_paper(ordered, options)
+    method = METHODS[options.method]
+    order = list(range(len(summaries)))
+    if options.clusterer is None:
+        # Ordered by a hash of their content, the first hits are also a fair sample of many.
+        order.sort(key=lambda i: (zlib.crc32(summaries[i].mentions.data), summaries[i].text))
+    weights = method.weigh([summaries[i] for i in order], options, statistics)
+    if options.clusterer is None:
+        assignment = method.cluster(weights, options)
     else:
-        grouping = group_by_default(ordered, options, statistics)
-    if not len(grouping.label_weights):
+        texts = [summary.text.strip() for summary in summaries]
+        assignment = custom.clusters_from(options.clusterer, weights.features.matrix(weights.vectors), texts)
+    assignment = renumbered(assignment, options.min_size, options.max_clusters)
+    if assignment.max() < 0:
         return []
 
     def ask(questions: list[Question]) -> list[list[Answer]]:
         return and_queries([Question([order[i] for i in members], labels) for members, labels in questions])
 
-    ranking = Labeller(grouping, options, analyzer, sought).label(ask)
+    label_weights = weights.of_labels(assignment)
+    candidates = Candidates(weights.features, assignment, label_weights, ask, options, analyzer, sought)
+    ranking = method.label(candidates)
+    if options.labeller is not None:
+        ranking = relabelled(candidates, ranking, options.labeller)
     groups = [
         Group(sorted(order[i] for i in members), labels)
-        for members, labels in zip(grouping.members(), ranking, strict=True)
+        for members, labels in zip(candidates.members, ranking, strict=True)
         if labels
     ]
     return sorted(groups, key=lambda group: (-len(group.members), -group.labels[0].score))

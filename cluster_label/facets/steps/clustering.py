@@ -1,29 +1,68 @@
 """Vectors to clusters. An assignment has each hit's cluster, counted from 0, or -1 for none."""
 
+from __future__ import annotations
+
 import warnings
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csc_array
 from scipy.spatial.distance import squareform
 
+from cluster_label.facets.steps.custom import for_scikit_learn
 from cluster_label.facets.steps.features import Floats
+from cluster_label.facets.steps.weights import Weights
 from cluster_label.text.mentions import Integers
+
+if TYPE_CHECKING:
+    from cluster_label.facets.options import FacetOptions
 
 CUT = 0.56  # the tree is cut at this many times the root of the mean similarity
 HUB_DAMPING = 0.15
+PAPER_CLUSTERS = 10  # the paper gives no k
+SAMPLE = 1_000  # linkage is quadratic, so more hits than this join the clusters of a sample
 
 
-def k_means(vectors: csc_array, clusters: int) -> Integers:
+def by_k_means(weights: Weights, options: FacetOptions) -> Integers:
     """The paper's clustering."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    rows = vectors.tocsr()
-    rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    features = weights.features
+    if not len(features.keys):
+        return np.full(features.hits, -1)
+    clusters = options.clusters or min(PAPER_CLUSTERS, options.max_clusters or PAPER_CLUSTERS)
+    model = KMeans(min(clusters, features.hits), n_init=10, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # hits may be identical
-        model = KMeans(min(clusters, rows.shape[0]), n_init=10, random_state=0).fit(rows)
-    return renumbered(model.labels_)
+        return renumbered(model.fit_predict(for_scikit_learn(features.matrix(weights.vectors))))
+
+
+def by_linkage(weights: Weights, options: FacetOptions) -> Integers:
+    hits = weights.features.hits
+    if hits == 1:
+        return np.array([0 if options.clusters else -1])
+    vectors = weights.features.matrix(weights.vectors)
+    sample = vectors[:SAMPLE] if hits > SAMPLE else vectors
+    if options.clusters:
+        assignment = ward(sample, options.clusters)
+    else:
+        assignment = average_linkage(sample, options.max_clusters or max(25, min(50, round(2.5 * hits**0.5))))
+    if hits > SAMPLE:
+        assignment = np.concatenate([assignment, nearest_cluster(vectors[SAMPLE:], sample, assignment)])
+    return assignment if options.clusters else _twins_merged(weights, assignment)
+
+
+def _twins_merged(weights: Weights, assignment: Integers) -> Integers:
+    """Clusters that are best named by the same phrase are one facet to a reader."""
+    if assignment.max() < 1:
+        return assignment
+    features = weights.features
+    likely_scores = weights.of_labels(assignment) * features.sum_by_cluster(None, assignment)
+    likely_scores[:, features.holders > 0.9 * features.hits] = 0  # the query, or as good as
+    names = likely_scores.argmax(axis=1).tolist()
+    first_with_name = [names.index(name) for name in names]
+    return renumbered(np.array([*first_with_name, -1])[assignment])
 
 
 def average_linkage(vectors: csc_array, max_clusters: int) -> Integers:
