@@ -38,7 +38,7 @@ class Analyzer:
     ) -> None:
         self.format = format
         self.words = Tokenizer(user_words, compiled).words
-        self._stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
+        self.stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
 
     def readable(self, field: str) -> str:
         """The text of a title or body that may be HTML."""
@@ -50,7 +50,7 @@ class Analyzer:
 
     def is_stopped(self, word: words.Word) -> bool:
         """Whether it is one of the user's stop words."""
-        return word.key in self._stop_keys
+        return word.key in self.stop_keys
 
     def split(self, documents: Iterable[Iterable[str]]) -> Runs:
         """Each document is a few texts. Many documents at once cost far less than one at a time."""
@@ -65,14 +65,14 @@ class Analyzer:
 
     def mentions(self, runs: Runs) -> list[Mentions]:
         """Each document's features, with starts counted as if its texts were joined by one character."""
-        return compounds.feature_mentions(runs, self._stop_keys)
+        return compounds.feature_mentions(runs, self.stop_keys)
 
     def content_words(self, text: Sequence[words.Word]) -> list[tuple[str, str]]:
         """The normal form and the spelling of each noun and adjective."""
         return [
             (word.key, word.surface)
             for word in text
-            if word.kind in _CONTENT_KINDS and word.key not in self._stop_keys
+            if word.kind in _CONTENT_KINDS and word.key not in self.stop_keys
         ]
 
     def normal_form(self, text: str) -> str:
@@ -97,7 +97,7 @@ class Analyzer:
         found = self.words(text)
         grammar = all(word.kind in words.LATIN_GRAMMAR or _is_punctuation(word) for word in found)
         grammar = grammar or (any(map(_separates, found)) and not self.between_particles(text))
-        return grammar or compounds.normal_form(found) in self._stop_keys
+        return grammar or compounds.normal_form(found) in self.stop_keys
 
 
 def _separates(word: words.Word) -> bool:

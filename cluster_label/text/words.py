@@ -80,6 +80,7 @@ class Word:
     awkward: bool = False  # as the end of a label
     is_users: bool = False
     part_of_speech: PartOfSpeech = "noun"
+    pos: tuple[str, ...] = ()  # of a Japanese word, as Sudachi tags it
     lemma: str = ""  # of a word that inflects, as a dictionary lists it: 届く for 届か
     reading: str = ""  # in katakana, if the dictionary knows the word
 
@@ -167,7 +168,7 @@ def japanese_word(
     folded = "".join(part.folded for part in parts) or _SEPARATORS.sub("", folded)
     kind = _japanese_kind(folded, key, part_of_speech)
     role = _part_of_speech(key, kind, part_of_speech)
-    return Word(surface, key, folded, kind, " ".join(keys), parts, part_of_speech=role)
+    return Word(surface, key, folded, kind, " ".join(keys), parts, part_of_speech=role, pos=part_of_speech)
 
 
 def _part_of_speech(key: str, kind: str, tags: tuple[str, ...]) -> PartOfSpeech:
