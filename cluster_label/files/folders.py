@@ -1,4 +1,4 @@
-"""Text and Markdown files as one document each."""
+"""Text, Markdown and HTML files as one document each."""
 
 import re
 import unicodedata
@@ -11,7 +11,8 @@ from cluster_label.files.streams import TextFile
 from cluster_label.files.table import Row, Table
 
 MARKDOWN = {".md", ".markdown"}
-DOCUMENT_SUFFIXES = {".txt", *MARKDOWN}
+HTML = {".html", ".htm", ".xhtml"}
+DOCUMENT_SUFFIXES = {".txt", *MARKDOWN, *HTML}
 _FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 _HEADING = re.compile(r"\s*# +(.+)")
@@ -64,6 +65,10 @@ def _document(path: Path, id: str, encoding: str | None) -> dict[str, str] | str
             title = found[1].strip(" \"'") if (found := _TITLE.search(front[1])) else ""
         if not title and (heading := _HEADING.match(body)):
             title, body = heading[1], body[heading.end() :]
+    elif path.suffix.lower() in HTML:
+        from cluster_label.text import page_title  # Slow to import.
+
+        title = page_title(body)  # The body keeps its markup, which the analysis reads as text.
     return (
         file.fault
         or file.undecodable(title + body)

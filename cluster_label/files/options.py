@@ -5,8 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-Source = str | Path | Iterable[str | Path] | Iterable[Mapping[str, Any]]
-"""Files, folders, "-" for standard input, or records in memory."""
+
+@dataclass(frozen=True)
+class Upload:
+    """A file's content in memory. The name's suffix hints at the format, and stands in messages."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Source = str | Path | Upload | Iterable[str | Path] | Iterable[Mapping[str, Any]]
+"""Files, folders, "-" for standard input, an upload, or records in memory."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,8 @@ class ReadOptions:
     """Hears which column was taken for what, and about each skipped row."""
     progress: Callable[[float], None] | None = None
     """Hears the share of the input that has been read, from 0 to 1."""
+    keep_empty_rows: bool = False
+    """Whether an empty row inside a table of one column is a record: a question left unanswered."""
 
 
 @dataclass(slots=True)
@@ -37,6 +48,10 @@ class Record:
     """Where it stood, such as "shops.csv, line 3"."""
     columns: dict[str, Any]
     """The row as it stood."""
+    has_cells: bool = False
+    """Whether it comes from CSV or Excel, where numbers and dates are text too."""
+    content: dict[str, Any] | None = None
+    """The fields that the id was made from, if the row had none."""
 
 
 @dataclass(slots=True)

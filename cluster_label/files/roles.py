@@ -27,6 +27,10 @@ class Role:
     """Other names for it, the likeliest first."""
     gathers: bool = False
     """Whether it takes all columns that fit, numbered ones too (タグ1, タグ2)."""
+    takes_first: bool = False
+    """Whether the first of several equally likely columns will do."""
+    is_users: bool = False
+    """Whether the user made it, for a column of this name. Only `name` and `area` may share that column."""
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
@@ -63,13 +67,16 @@ class Schema:
         if role.name in self.given:
             return _named(self.given[role.name], columns, role.gathers)
         taken = {column for name in self.given.values() for column in _named(name, columns, False)}
+        if not role.is_users and role.name not in ("name", "area"):
+            taken.update(c for other in self.roles if other.is_users for c in self.candidates(other, columns))
         ranks = {
             column: rank
             for column in columns
             if (rank := role.rank(column)) is not None and column not in taken
         }
         best = min(ranks.values(), default=0)
-        return [column for column, rank in ranks.items() if rank == best or (role.gathers and best > 0)]
+        found = [column for column, rank in ranks.items() if rank == best or (role.gathers and best > 0)]
+        return found[:1] if role.takes_first else found
 
     def score(self, columns: Collection[str]) -> int:
         """How many roles the columns name."""
@@ -88,15 +95,15 @@ class Schema:
             found = self.candidates(role, columns)
             if len(found) > 1 and not role.gathers:
                 raise BadRow(
-                    f"{role.name} could be any of {listed(found)}. Choose with --column {role.name}=NAME. "
-                    f"The columns are {listed(columns)}"
+                    f"{role.name} could be any of {listed(found)}. Choose with the option `columns`, as "
+                    f"{role.name}=NAME. The columns are {listed(columns)}"
                 )
             if found:
                 assigned[role.name] = found
         for name in self._unmet(assigned):
-            remedy = f"Name one with --column {name}=NAME"
+            remedy = f"Name one with the option `columns`, as {name}=NAME"
             if name == "area":
-                remedy = "Give --area NAME if all are in one area, or else --column area=NAME"
+                remedy = f"{remedy}, or give the option `area` if all are in one"
             raise BadRow(f"found no column for {name}. {remedy}. The columns are {listed(columns) or 'none'}")
         return assigned
 
@@ -110,7 +117,7 @@ class Schema:
             else:
                 continue
             raise BadRow(
-                f"--column {shown(name)}={shown(column)}: {fault}. "
+                f"the option `columns`, as {shown(name)}={shown(column)}: {fault}. "
                 f"The roles are {listed(roles)}. The columns are {listed(columns)}"
             )
 

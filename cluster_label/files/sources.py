@@ -1,5 +1,6 @@
 """A source as tables: which format each file has, and how much of the whole has been read."""
 
+import io
 import os
 import shutil
 import sys
@@ -14,25 +15,28 @@ from typing import IO, Any
 from cluster_label.errors import InputError
 from cluster_label.files import limits, values
 from cluster_label.files.delimited import delimited_rows
-from cluster_label.files.folders import DOCUMENT_SUFFIXES, MARKDOWN, document_table, files_in
+from cluster_label.files.folders import DOCUMENT_SUFFIXES, HTML, MARKDOWN, document_table, files_in
 from cluster_label.files.json_rows import LOOKS_LIKE_JSON, json_rows
-from cluster_label.files.options import Source
+from cluster_label.files.options import ReadOptions, Source, Upload
 from cluster_label.files.roles import Schema
 from cluster_label.files.streams import TextFile
-from cluster_label.files.table import BadRow, Row, Table, listed, numbered
+from cluster_label.files.table import BadRow, Row, Table, listed, numbered, shown
 
 IN_MEMORY = "the records"
 _JSON = {".json", ".jsonl", ".ndjson"}
 _CSV = {".csv", ".tsv", ".tab"}
 _TABLES = {*_JSON, *_CSV, ".xlsx", ".xlsm"}
 _STDIN = Path("-")
+_LONGEST_FILE_NAME = 255
 
 
-def tables(source: Source, schema: Schema, encoding: str | None) -> Iterator[Table]:
+def tables(source: Source, schema: Schema, options: ReadOptions) -> Iterator[Table]:
     """Each table must be read before the next is asked for. `share_read` counts the whole source."""
-    if hasattr(source, "to_dict") and hasattr(
-        source, "columns"
-    ):  # A pandas DataFrame iterates over its header.
+    if isinstance(source, Upload):
+        yield from _upload_tables(source, schema, options)
+        return
+    # A pandas DataFrame iterates over its header.
+    if hasattr(source, "to_dict") and hasattr(source, "columns"):
         source = source.to_dict("records")
     items: Iterable[Any] = [source] if isinstance(source, str | os.PathLike | Mapping) else source
     count = len(items) if isinstance(items, Sized) else 0
@@ -46,7 +50,7 @@ def tables(source: Source, schema: Schema, encoding: str | None) -> Iterator[Tab
     done, total = 0, sum(sizes)
     for path, size in zip(paths, sizes, strict=True):
         with as_input_error(str(path)):
-            for table in _path_tables(path, schema, encoding):
+            for table in _path_tables(path, schema, options):
                 yield _as_part(table, done / total, size / total)
         done += size
 
@@ -65,7 +69,7 @@ def as_input_error(name: str) -> Iterator[None]:
             f"Cannot read {error.filename or name}: {cause}. Check its name and rights."
         ) from error
     except UnicodeError as error:
-        raise InputError(f"Cannot read {name}: {error}. Check --encoding.") from error
+        raise InputError(f"Cannot read {name}: {error}. Check the option `encoding`.") from error
 
 
 def _size(path: Path) -> int:
@@ -77,28 +81,34 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _path_tables(path: Path, schema: Schema, encoding: str | None) -> Iterator[Table]:
+def _path_tables(path: Path, schema: Schema, options: ReadOptions) -> Iterator[Table]:
     name = "standard input" if path == _STDIN else values.clean(str(path))
     if path != _STDIN and path.is_dir():
-        yield from _folder_tables(path, name, schema, encoding)
-    elif path.suffix.lower() in MARKDOWN and schema.main == "body":
-        yield document_table(name, path.parent, [path], encoding)
+        yield from _folder_tables(path, name, schema, options)
+    elif path.suffix.lower() in MARKDOWN | HTML and schema.main == "body":
+        yield document_table(name, path.parent, [path], options.encoding)
     else:
         with _seekable(path) as file:
-            yield from _file_tables(file, name, _suffix(path), schema, encoding)
+            yield from _file_tables(file, name, _suffix(path), schema, options)
 
 
-def _folder_tables(folder: Path, name: str, schema: Schema, encoding: str | None) -> Iterator[Table]:
+def _upload_tables(upload: Upload, schema: Schema, options: ReadOptions) -> Iterator[Table]:
+    name = shown(upload.name, _LONGEST_FILE_NAME)
+    with as_input_error(name), _copied(io.BytesIO(upload.data)) as file:
+        yield from _file_tables(file, name, _suffix(Path(name)), schema, options)
+
+
+def _folder_tables(folder: Path, name: str, schema: Schema, options: ReadOptions) -> Iterator[Table]:
     paths = list(files_in(folder))
     documents = [path for path in paths if path.suffix.lower() in DOCUMENT_SUFFIXES]
     if documents and schema.main == "body":
         others = [path.name for path in paths if path.suffix.lower() not in DOCUMENT_SUFFIXES]
-        notes = (f"left out what is not .txt or .md ({listed(others, 3)})",) if others else ()
-        yield document_table(name, folder, documents, encoding, notes)
+        notes = (f"left out what is not .txt, .md or .html ({listed(others, 3)})",) if others else ()
+        yield document_table(name, folder, documents, options.encoding, notes)
     elif data_files := [path for path in paths if _suffix(path) in _TABLES]:
-        yield from tables(data_files, schema, encoding)
+        yield from tables(data_files, schema, options)
     else:
-        kinds = ".txt, .md, " * (schema.main == "body") + ".csv, .tsv, .json, .jsonl or .xlsx"
+        kinds = ".txt, .md, .html, " * (schema.main == "body") + ".csv, .tsv, .json, .jsonl or .xlsx"
         raise InputError(f"The folder {name} holds no {kinds} files.")
 
 
@@ -108,15 +118,21 @@ def _seekable(path: Path) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         file = sys.stdin.buffer if path == _STDIN else stack.enter_context(path.open("rb", buffering=0))
         if path == _STDIN or not file.seekable():
-            copy = stack.enter_context(tempfile.TemporaryFile(buffering=0))
-            with open(copy.fileno(), "wb", closefd=False) as buffered:
-                shutil.copyfileobj(file, buffered)
-            file = copy
+            file = stack.enter_context(_copied(file))
         yield file
 
 
+@contextmanager
+def _copied(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The copy has no name, so nothing is left of it even after a crash."""
+    with tempfile.TemporaryFile(buffering=0) as copy:
+        with open(copy.fileno(), "wb", closefd=False) as buffered:
+            shutil.copyfileobj(stream, buffered)
+        yield copy
+
+
 def _file_tables(
-    file: IO[bytes], name: str, suffix: str, schema: Schema, encoding: str | None
+    file: IO[bytes], name: str, suffix: str, schema: Schema, options: ReadOptions
 ) -> Iterator[Table]:
     size = max(file.seek(0, os.SEEK_END), 1)
     file.seek(0)
@@ -130,7 +146,7 @@ def _file_tables(
 
         yield from excel_tables(file, name, schema)
         return
-    text, place = TextFile(file, name, encoding), numbered(name, "line")
+    text, place = TextFile(file, name, options.encoding), numbered(name, "line")
     is_json = suffix in _JSON or bool(LOOKS_LIKE_JSON.match(text.head))
     if is_json:
         rows, notes = json_rows(text, place, schema), tuple[str, ...]()
@@ -143,8 +159,9 @@ def _file_tables(
 
 def _to_the_end(rows: Iterator[Row], text: TextFile) -> Iterator[Row]:
     row: Row = (0, "")
-    for row in rows:
-        yield row
+    with as_input_error(text.name):
+        for row in rows:
+            yield row
     if text.fault:
         yield row[0] + 1, text.fault
 

@@ -55,7 +55,7 @@ class TextFile:
         self.head = self.open().read(_HEAD)
         if _BINARY.match(self.head):
             raise InputError(
-                f"{name} is not text. Save it as CSV, JSON Lines or .xlsx, or give its --encoding."
+                f"{name} is not text. Save it as CSV, JSON Lines or .xlsx, or give the option `encoding`."
             )
 
     def _bytes(self) -> IO[bytes]:
@@ -108,9 +108,7 @@ class TextFile:
         """What is wrong if `text` holds bytes that could not be decoded."""
         if _MARK not in text:
             return ""
-        return (
-            f"it is not valid {self.encoding_name}; if the file has another encoding, name it with --encoding"
-        )
+        return f"it is not valid {self.encoding_name}; name any other encoding with the option `encoding`"
 
 
 def _sample(stream: IO[bytes]) -> bytes:

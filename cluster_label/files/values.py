@@ -16,6 +16,16 @@ _LONG = 2**63
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LIST_SEPARATOR = re.compile(r"[;；,，、|｜/／\n]")
 _UNKNOWN = {"", "-", "ー", "―", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "不明", "なし"}
+_UNKNOWN |= {"‐", "−", "–", "--", "...", "未定", "無回答", "unknown"}
+_LONGEST_UNKNOWN = max(map(len, _UNKNOWN))
+
+
+def is_unknown(value: Any) -> bool:
+    """Whether it is blank, or one of the marks that people put in a cell for "no value"."""
+    if not isinstance(value, str):
+        return value is None
+    spelling = value.strip()
+    return len(spelling) <= _LONGEST_UNKNOWN and unicodedata.normalize("NFKC", spelling).lower() in _UNKNOWN
 
 
 def is_clean(values: Iterable[Any], depth: int = 1) -> bool:
@@ -120,6 +130,10 @@ def identifiers(value: Any) -> list[str]:
     return list(filter(None, map(identifier, items)))
 
 
+def as_given(value: Any) -> Any:
+    return value.strip() if isinstance(value, str) else value
+
+
 def as_spelt(value: Any) -> Any:
     return value if type(value) in (int, float) else text(value)
 
@@ -127,7 +141,7 @@ def as_spelt(value: Any) -> Any:
 def number(value: Any) -> float | None:
     """A number below a thousand, so that a comma can only be a decimal comma. None if unknown."""
     spelling = unicodedata.normalize("NFKC", text(value)).lower()
-    if spelling in _UNKNOWN:
+    if is_unknown(spelling):
         return None
     try:
         result = float(spelling.replace(",", ".").replace("−", "-").removesuffix("°"))

@@ -4,11 +4,20 @@ Each text is one tier of names. An earlier tier wins, and two columns of one tie
 The role's own name stands above them all. Names are spelt as `roles.name_key` leaves them.
 """
 
+from dataclasses import replace
+
 from cluster_label.files import values
-from cluster_label.files.roles import Role
+from cluster_label.files.roles import Role, Schema
 
 SERIAL_NAMES = "no number num 番号 通し番号 連番 項番 # index unnamed:0 column1"
 """Columns that often just count the rows."""
+
+PERSON_NAMES = (
+    "氏名 名前 お名前 ご氏名 姓 名 フリガナ ふりがな 回答者 回答者名 投稿者 投稿者名 担当者 担当者名"
+    " 顧客名 ニックネーム author authorname fullname firstname lastname surname username"
+    " nickname respondent customername"
+)
+DESCRIPTIONS = "description abstract summary snippet 説明 説明文 概要 要約 要旨 詳細"
 
 _ID = "識別子 uid uuid key 管理番号 整理番号 コード"
 _URL = Role(
@@ -32,11 +41,13 @@ DOCUMENT_ROLES = (
             " 記事 文書 メッセージ"
             " レビュー 口コミ クチコミ コメント 回答 回答内容 自由記述 自由回答 意見 ご意見 感想 ご感想"
             " 問い合わせ内容 お問い合わせ内容 問合せ内容 お問合せ内容 相談内容",
-            "description abstract summary snippet 説明 説明文 概要 要約 要旨 詳細",
+            DESCRIPTIONS,
         ),
     ),
     _URL,
 )
+
+DOCUMENTS = Schema(DOCUMENT_ROLES, needs=(("body", "title"),), main="body")
 
 RESTAURANT_ROLES = (
     Role(
@@ -102,6 +113,22 @@ RESTAURANT_ROLES = (
     ),
     Role("lat", values.number, ("latitude 緯度 北緯",)),
     Role("lon", values.number, ("longitude lng long 経度 東経",)),
+    replace(_URL, convert=values.as_given, takes_first=True),
+)
+
+_OF_RESTAURANTS = {role.name: role for role in RESTAURANT_ROLES}
+ITEM_ROLES = (
+    Role(
+        "id",
+        values.identifier,
+        ("itemid productid hotelid 商品id 物件id 施設id", *_OF_RESTAURANTS["id"].tiers),
+    ),
+    Role(
+        "name",
+        values.label,
+        ("itemname productname hotelname 商品名 品名 物件名 ホテル名 宿名", *_OF_RESTAURANTS["name"].tiers),
+    ),
+    *(_OF_RESTAURANTS[name] for name in ("area", "lat", "lon", "url")),
 )
 
 TABLE_ROLES = {

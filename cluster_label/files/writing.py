@@ -1,6 +1,7 @@
 """Results as CSV that Excel opens rightly."""
 
 import csv
+import io
 import json
 import os
 import re
@@ -22,16 +23,18 @@ def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Iterable[A
     path = Path(path)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".json", ".jsonl"):
         raise InputError(f"The result is CSV, which Excel opens. Name it {path.with_suffix('.csv')}.")
-    try:
-        with _replacing(path) as file:
-            writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-            writer.writerow(map(_cell, header))
-            writer.writerows(map(_cell, row) for row in rows)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Check the folder, its free space, "
-            "and that no program has the file open."
-        ) from error
+    with replacing(path) as binary:
+        file = io.TextIOWrapper(binary, "utf-8-sig", "replace", newline="")
+        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
+        writer.writerow(map(_cell, header))
+        writer.writerows(map(_cell, row) for row in rows)
+        file.detach()
+
+
+def write_bytes(path: str | Path, data: bytes) -> None:
+    """A failure changes nothing."""
+    with replacing(Path(path)) as file:
+        file.write(data)
 
 
 def _cell(value: Any) -> str:
@@ -43,15 +46,28 @@ def _cell(value: Any) -> str:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[str]]:
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is complete."""
+    try:
+        with _draft_of(path) as file:
+            yield file
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Check the folder, its free space, "
+            "and that no program has the file open."
+        ) from error
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[IO[bytes]]:
     if path.exists() and not path.is_file():  # A pipe or a device such as /dev/stdout cannot be replaced.
-        with _open(path, "w") as file:
+        with path.open("wb") as file:
             yield file
         return
     path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        with _open(draft, "x") as file:
+        with draft.open("xb") as file:
             if path.exists():
                 shutil.copymode(path, draft)
             yield file
@@ -60,7 +76,3 @@ def _replacing(path: Path) -> Iterator[IO[str]]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _open(path: Path, mode: str) -> IO[str]:
-    return path.open(mode, encoding="utf-8-sig", errors="replace", newline="")

@@ -29,7 +29,7 @@ BAD = [
     ("a.csv", "id,title,body\n1,a,a\n9,z,z\n2,b", 4, "2 of the header's 3 cells", "19"),
     ("a.csv", 'id,body\n1,a\n2,"cut\noff', 3, "never closed", "1"),
     ("a.csv", 'id,body\n1,a\n2,"open\n3,"c"\n9,z\n', 3, "to line 4 do not pair up", "19"),
-    ("a.csv", JAPANESE + "2,途中で切れ".encode()[:-1], 3, "not valid UTF-8.*--encoding", "1"),
+    ("a.csv", JAPANESE + "2,途中で切れ".encode()[:-1], 3, "not valid UTF-8.*`encoding`", "1"),
     ("a.jsonl.gz", gzip.compress((GOOD + LAST).encode())[:-6], 3, "gzip file is cut off", "19"),
 ]
 
@@ -38,7 +38,7 @@ BAD = [
 def test_a_bad_row(save, name, content, line, cause, kept):
     path, said = save(name, content), []
     message = rf"{re.escape(str(path))}, line {line}: .*{cause}"
-    with pytest.raises(InputError, match=message + ".*--skip-bad"):
+    with pytest.raises(InputError, match=message + ".*`skip_bad`"):
         list(read_documents(path))
     records = read_documents(path, ReadOptions(skip_bad=True, report=said.append))
     assert "".join(record.id for record in records) == kept

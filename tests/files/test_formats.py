@@ -114,7 +114,7 @@ def test_a_named_encoding_wins(save):
 
 def test_utf16_without_a_mark_is_not_misread(save):
     path = save("a.csv", "本文\n日本の話\n", "utf-16-le")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding`"):
         read(path)
     assert bodies(path, encoding="utf-16-le") == ["日本の話"]
 

@@ -55,7 +55,7 @@ def test_a_record_without_text_does_not_borrow_another_field():
 @pytest.mark.parametrize("header", ["text,content,year", "Q1,Q2,year"])
 def test_ambiguity_lists_the_columns_and_column_settles_it(save, header):
     path = save("a.csv", f"{header}\nfirst,second,2024\n")
-    with pytest.raises(InputError, match=f"--column body=NAME.*{header.replace(',', ', ')}"):
+    with pytest.raises(InputError, match=f"`columns`, as body=NAME.*{header.replace(',', ', ')}"):
         documents(path)
     assert documents(path, columns={"body": header.split(",")[1].upper()})[0].fields["body"] == "second"
 
@@ -89,7 +89,7 @@ def test_the_only_open_question_of_a_survey_is_the_body(save):
     ],
 )
 def test_a_survey_without_one_clear_open_question_is_ambiguous(save, rows):
-    with pytest.raises(InputError, match="--column body=NAME"):
+    with pytest.raises(InputError, match="`columns`, as body=NAME"):
         documents(save("a.csv", "\n".join(["性別,Q1,Q2", *rows])))
 
 
@@ -135,7 +135,7 @@ def test_made_ids_come_from_the_content_not_the_position(save):
     moved = ids(documents(save("b.csv", "年,No,body\n2024,1,店\n2023,2,店\n2023,3,駅\n")))
     assert len(set(first)) == 3
     assert moved == first[::-1]
-    assert ids(documents([{"body": "駅", "year": 2023}])) == first[:1]
+    assert ids(documents([{"body": "駅", "年": 2023}])) == first[:1]
 
 
 def test_identical_rows_are_all_kept():
@@ -165,7 +165,7 @@ def test_the_layout_of_municipal_open_data(save):
 
 def test_a_file_without_an_area_asks_for_one(save):
     path = save("a.csv", "店名,住所\n波寿司,港区1-2\n")
-    with pytest.raises(InputError, match=r"--area NAME.*店名, 住所"):
+    with pytest.raises(InputError, match=r"option `area`.*店名, 住所"):
         restaurants(path)
     assert restaurants(path, area="東京")[0].fields == {"name": "波寿司", "area": "東京", "住所": "港区1-2"}
 

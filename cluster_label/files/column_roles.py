@@ -1,21 +1,17 @@
 """How the rows of one table become fields: the roles under their own names, then the other columns."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from cluster_label.files import limits
-from cluster_label.files.roles import Schema, name_key
+from cluster_label.files.guesses import guessed_columns, serial_columns
+from cluster_label.files.roles import Schema
 from cluster_label.files.table import BadRow, listed, shown, unused_name
-from cluster_label.files.vocabulary import SERIAL_NAMES
 
 _OURS = "cluster_label"
 _LONGEST_FIELD_NAME = 1_000
-_LONGEST_CHOICE = 20
-_WORD = re.compile(r"[^\W\d_]")
-_SERIAL = re.compile(r"\s*\d{0,4}(\.0?)?\s*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,19 +22,18 @@ class _Plan:
     """Field and column."""
 
 
-class Layout:
+class ColumnRoles:
     """Settled on a table's leading rows. Records in JSON may differ, so each set of keys has its own plan."""
 
     def __init__(self, schema: Schema, sample: list[dict[str, Any]], has_cells: bool) -> None:
-        self._has_cells = has_cells
+        self.has_cells = has_cells
         self._columns = list(dict.fromkeys(column for row in sample for column in row))
         if len(sample[0]) > limits.COLUMNS:
             raise BadRow(limits.TOO_WIDE)
         schema.check_given(self._columns)
-        numbers = [column for column in self._columns if name_key(column) in SERIAL_NAMES.split()]
-        self.serials = {c for c in numbers if all(_SERIAL.fullmatch(str(row.get(c, ""))) for row in sample)}
-        """Columns that count the rows, and so say nothing about them."""
-        self._schema = self._with_guesses(schema, sample, [c for c in numbers if c not in self.serials])
+        self.serials = serial_columns(sample, self._columns)
+        guesses = guessed_columns(schema, sample, self._columns)
+        self._schema = replace(schema, given={**guesses, **schema.given})
         self._plan = lru_cache(maxsize=256)(self._make_plan)
         self._taken: dict[str, dict[str, None]] = {}
         faults = []
@@ -49,24 +44,6 @@ class Layout:
                 faults.append(fault)
         if len(faults) == len(sample):
             raise faults[0]
-
-    def _with_guesses(self, schema: Schema, sample: list[dict[str, Any]], numbers: list[str]) -> Schema:
-        """Adds what the values tell: a "No." that is a real id, and the only column of text."""
-        found = {role.name: schema.candidates(role, self._columns) for role in schema.roles}
-        guesses = {}
-        if schema.main and not any(found[role] for role in schema.needs[0]):
-            taken = {column for columns in found.values() for column in columns}
-            texts = [c for c in self._columns if c not in taken and _is_text([row.get(c) for row in sample])]
-            if main := _only_free_text({c: [str(row.get(c) or "").strip() for row in sample] for c in texts}):
-                guesses[schema.main] = main
-        if schema.main and not found["id"]:
-            for column in numbers:
-                spellings = {str(row.get(column, "")) for row in sample}
-                if len(spellings) == len(sample) and all(
-                    re.fullmatch(r"[\w-]*\d", s, re.ASCII) for s in spellings
-                ):
-                    guesses.setdefault("id", column)
-        return replace(schema, given={**guesses, **schema.given})
 
     def _make_plan(self, columns: tuple[str, ...]) -> _Plan:
         if len(columns) > limits.COLUMNS:
@@ -101,7 +78,7 @@ class Layout:
             if value or value == 0:
                 fields[role] = value
         for name, column in plan.others:
-            if not self._has_cells:
+            if not self.has_cells:
                 fields[name] = row[column]
             elif value := row[column].strip():
                 fields[name] = value
@@ -119,33 +96,10 @@ class Layout:
         used = {column for _, column in self.choices()}
         others = [column for column in self._columns if column not in used]
         if (main := self._schema.main) and main not in self._taken and others:
-            notes.append(f"found no {main} (--column {main}=NAME takes one of {listed(others)})")
+            notes.append(
+                f"found no {main} (the option `columns`, as {main}=NAME takes one of {listed(others)})"
+            )
         return notes
-
-
-def _is_text(column: list[Any]) -> bool:
-    """Whether most values have words. One "n/a" does not make text of a column of numbers."""
-    present = [value for value in column if value is not None and str(value).strip()]
-    return 2 * sum(map(_has_words, present)) > len(present)
-
-
-def _only_free_text(columns: dict[str, list[str]]) -> str | None:
-    """The column with the longest text, if all the others are a survey's closed questions."""
-    longest = max(columns, key=lambda name: max(map(len, columns[name])), default=None)
-    if len(columns) == 1 or [name for name in columns if not _is_choice(columns[name])] == [longest]:
-        return longest
-    return None
-
-
-def _is_choice(column: list[str]) -> bool:
-    """A few short answers, given again and again."""
-    answers = list(filter(None, column))
-    return 2 * len(set(answers)) <= len(answers) and max(map(len, answers)) <= _LONGEST_CHOICE
-
-
-def _has_words(value: Any) -> bool:
-    """Unlike a number, or a date such as 2024年4月1日."""
-    return isinstance(value, str) and len(_WORD.findall(value[:200])) > sum(map(str.isdigit, value[:200]))
 
 
 def _field_name(column: str, reserved: Collection[str]) -> str:
