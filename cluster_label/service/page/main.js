@@ -5,7 +5,7 @@ import { fill, h } from "./common/dom.js";
 import { language, t } from "./common/language.js";
 import { masthead } from "./common/masthead.js";
 import { failure, loading, notice } from "./common/notices.js";
-import { navigate, onNavigation, param } from "./common/url.js";
+import { hrefWith, navigate, onNavigation, param } from "./common/url.js";
 import { documentsView } from "./documents/view.js";
 import { restaurantsView } from "./restaurants/view.js";
 
@@ -13,9 +13,12 @@ const main = document.querySelector("main");
 const drawMasthead = masthead(document.querySelector("header"));
 const listing = new Resource(draw);
 const unlisted = new Resource(draw);
+const topics = new Resource(draw);
+const TOPICS = Symbol("the name of no index");
 let view = null;
 
 function draw() {
+  if (param("view") === "topics") return drawTopics();
   listing.want("all", (signal) => get(["_indices"], {}, signal));
   const indices = listing.data?.indices ?? [];
   const name = param("index");
@@ -43,6 +46,18 @@ function draw() {
   view.draw();
 }
 
+/** It asks nothing of the engine, which may not even be installed. */
+function drawTopics() {
+  drawMasthead([], "");
+  document.title = `${t.topicsView} · cluster-label`;
+  if (view?.name === TOPICS) return view.draw();
+  topics.want("module", () => import("./topics/view.js"));
+  if (!topics.data) return fill(main, topics.error ? failure(topics) : loading());
+  view = { name: TOPICS, ...topics.data.topicsView() };
+  fill(main, view.element);
+  view.draw();
+}
+
 /** For an index that the caller may search but not list, or may see only after signing in. */
 async function kindOf(name, signal) {
   const probes = { documents: ["_facets", { hits: 1 }], restaurants: ["_areas", {}] };
@@ -64,6 +79,8 @@ function noIndices() {
     h("p", {}, t.noIndicesAdvice),
     h("pre", {}, commands),
     h("button", { class: "button", onclick: () => listing.retry() }, t.lookAgain),
+    h("p", {}, t.topicsAdvice),
+    h("a", { class: "button primary", href: hrefWith({ view: "topics" }, { fresh: true }) }, t.topicsView),
   );
 }
 

@@ -1,37 +1,43 @@
 // Calls to the service's public routes. Addresses are relative, so a proxy may add a prefix.
 
+import { language } from "./language.js";
 import { withValues } from "./url.js";
 
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 90_000; // the first request may have to start the local node;
 
-class ApiError extends Error {
+export class ApiError extends Error {
   /** `status` is 0 if the service gave no answer. */
-  constructor(status, reason) {
+  constructor(status, { reason = "", type = "" } = {}) {
     super(reason);
+    this.type = type;
     this.status = status;
   }
 }
 
 export function get(path, params, signal) {
-  return call(path, `?${withValues("", params)}`, {}, signal);
+  return send(path, { params }, { signal }).then(json);
 }
 
 export function post(path, body, signal) {
   const headers = { "content-type": "application/json" };
-  return call(path, "", { method: "POST", headers, body: JSON.stringify(body) }, signal);
+  return send(path, { method: "POST", headers, body: JSON.stringify(body) }, { signal }).then(json);
 }
 
-async function call(path, query, options, signal) {
+/** The Response, if it is a success. `options` are those of fetch, and `params` for the query string. */
+export async function send(path, { params = {}, ...options }, { signal, timeout = TIMEOUT_MS } = {}) {
   // Not location.href: fetch refuses an address that holds a user and password.
-  const url = new URL(
-    `./${path.map(encodeURIComponent).join("/")}${query}`,
-    location.origin + location.pathname,
-  );
-  const either = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-  const response = await fetch(url, { ...options, signal: either }).catch(() => null);
+  const url = new URL(`./${path.map(encodeURIComponent).join("/")}`, location.origin + location.pathname);
+  url.search = withValues("", params);
+  const headers = { "accept-language": language, ...options.headers };
+  const either = AbortSignal.any([signal, AbortSignal.timeout(timeout)].filter(Boolean));
+  const response = await fetch(url, { ...options, headers, signal: either }).catch(() => null);
+  if (response?.ok) return response;
   const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  throw new ApiError(!response || response.ok ? 0 : response.status, answer?.error?.reason ?? "");
+  throw new ApiError(response?.status ?? 0, answer?.error);
+}
+
+function json(response) {
+  return response.json().catch(() => Promise.reject(new ApiError(0)));
 }
 
 /** The answer to the newest of a series of requests. The last `data` stays while the next one loads. */

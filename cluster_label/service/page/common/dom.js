@@ -75,3 +75,13 @@ export function onWidth(element, draw) {
     requestAnimationFrame(() => draw()); // drawing may change the height, which the observer must not see
   }).observe(element);
 }
+
+/** Adds the style sheets that lie beside a module, and waits for them: `await useStyles(import.meta.url, …)`. */
+export function useStyles(module, ...names) {
+  const load = (name) =>
+    new Promise((done) => {
+      const href = new URL(name, module);
+      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    });
+  return Promise.all(names.map(load));
+}

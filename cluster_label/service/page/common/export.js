@@ -42,7 +42,7 @@ function cell(value) {
   return `"${FORMULA.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
-function download(filename, blob) {
+export function download(filename, blob) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

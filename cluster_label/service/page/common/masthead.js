@@ -1,13 +1,13 @@
-// The bar at the top: index, language and theme.
+// The bar at the top: index, view, language and theme.
 
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { language, t } from "./language.js";
 import { number } from "./numbers.js";
-import { hrefWith, navigate } from "./url.js";
+import { recall, remember } from "./storage.js";
+import { hrefWith, navigate, param } from "./url.js";
 
 const OTHER = language === "ja" ? { code: "en", name: "English" } : { code: "ja", name: "日本語" };
-const THEME_KEY = "cluster-label-theme";
 
 /** Returns the function that draws it. */
 export function masthead(header) {
@@ -15,7 +15,8 @@ export function masthead(header) {
   const picker = h("select", { id: "index", onchange });
   const field = h("div", { class: "field index-picker" }, h("label", { for: "index" }, t.index), picker);
   const otherLanguage = h("a", { class: "quiet-button", lang: OTHER.code }, OTHER.name);
-  header.append(field, otherLanguage, themeButton());
+  const otherView = h("a", { class: "quiet-button other-view" });
+  header.append(field, otherView, otherLanguage, themeButton());
 
   return (indices, current) => {
     const groups = Object.entries(t.kinds).map(([kind, label]) => {
@@ -26,6 +27,9 @@ export function masthead(header) {
     fill(picker, isUnlisted && option({ name: current }), groups);
     picker.value = current;
     field.hidden = !picker.options.length;
+    const isOnTopics = param("view") === "topics";
+    otherView.textContent = isOnTopics ? t.searchView : t.topicsView;
+    otherView.href = hrefWith({ view: isOnTopics ? "" : "topics" }, { fresh: true });
     otherLanguage.href = hrefWith({ lang: OTHER.code });
   };
 }
@@ -37,24 +41,16 @@ function option({ name, count }) {
 function themeButton() {
   const root = document.documentElement;
   const systemTheme = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-  root.dataset.theme = storage()?.getItem(THEME_KEY) ?? "";
+  root.dataset.theme = recall("theme");
 
   function onclick() {
     const next = (root.dataset.theme || systemTheme()) === "dark" ? "light" : "dark";
     root.dataset.theme = next === systemTheme() ? "" : next; // back to following the system
-    storage()?.setItem(THEME_KEY, root.dataset.theme);
+    remember("theme", root.dataset.theme);
   }
   return h(
     "button",
     { class: "quiet-button", "aria-label": t.theme, title: t.theme, onclick },
     icon("theme"),
   );
-}
-
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return null; // the browser blocks site data
-  }
 }

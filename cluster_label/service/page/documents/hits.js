@@ -2,7 +2,7 @@
 
 import { textButton } from "../common/controls.js";
 import { fill, h, isWebAddress, langOf, webLink } from "../common/dom.js";
-import { t } from "../common/language.js";
+import { t } from "./messages.js";
 import { swatch } from "./facets.js";
 import { highlighted, snippet } from "./highlight.js";
 

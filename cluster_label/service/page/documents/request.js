@@ -3,7 +3,7 @@
 import { select } from "../common/controls.js";
 import { h, langOf } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { t } from "../common/language.js";
+import { t } from "./messages.js";
 import { navigate, param, params, stateLink } from "../common/url.js";
 import { NO_FACET } from "./facets.js";
 

@@ -1,6 +1,6 @@
 // From the answer of _facets to what the page shows and exports.
 
-import { t } from "../common/language.js";
+import { t } from "./messages.js";
 import { finder } from "./highlight.js";
 
 const HUES = [215, 165, 38, 345, 265, 95, 190, 18, 300, 58];

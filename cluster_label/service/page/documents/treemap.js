@@ -1,7 +1,7 @@
 // The facets as tiles whose areas are their counts. It is one stop for Tab; arrow keys move within it.
 
 import { emWidth, fill, h, langOf, onWidth } from "../common/dom.js";
-import { t } from "../common/language.js";
+import { t } from "./messages.js";
 import { chooseFacet, colourOf } from "./facets.js";
 import { squarify } from "./squarify.js";
 

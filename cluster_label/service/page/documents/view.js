@@ -1,9 +1,9 @@
 // Faceted search in one index.
 
 import { get, Resource } from "../common/api.js";
-import { fill, h, langOf, whenChanged } from "../common/dom.js";
+import { fill, h, langOf, whenChanged, useStyles } from "../common/dom.js";
 import { exportButtons } from "../common/export.js";
-import { t } from "../common/language.js";
+import { t } from "./messages.js";
 import { failure, loading, notice, statusLine } from "../common/notices.js";
 import { searchBox } from "../common/search-box.js";
 import { navigate, param, stateLink } from "../common/url.js";
@@ -12,6 +12,8 @@ import { hitList } from "./hits.js";
 import { breadcrumbs, currentRequest, requestControls } from "./request.js";
 import { toResults, toTable } from "./results.js";
 import { treemap } from "./treemap.js";
+
+await useStyles(import.meta.url, "documents.css", "treemap.css", "hits.css");
 
 const SUGGESTIONS = 8;
 

@@ -1,0 +1,46 @@
+export default {
+  index: "Index",
+  kinds: { documents: "Documents", restaurants: "Restaurants", foreign: "Other indices" },
+  topicsView: "Topics of a file",
+  searchView: "Search",
+  topicsAdvice: "To group the answers of a survey, you need no index.",
+  theme: "Switch between light and dark",
+  search: "Search",
+  loading: "Loading…",
+  comma: ", ",
+  to: " to ",
+  none: "(none)",
+  tryAgain: "Try again",
+  lookAgain: "Look again",
+  remove: (what) => `Remove ${what}`,
+  showMore: (count) => `Show ${count} more`,
+  exportAs: (format) => `Export as ${format}`,
+  noIndices: "There is nothing to search yet",
+  noIndicesAdvice:
+    "Load the samples or your own file with one of these commands, or ask for access to an index.",
+  emptyIndex: "This index is empty",
+  chooseAnotherIndex: "Choose another index at the top of the page.",
+  changeSearch: "Change the search, or choose another index.",
+  failures: {
+    unreachable: {
+      title: "The service does not answer",
+      advice: "Check your connection, and that the service is running.",
+    },
+    signIn: {
+      title: "Please sign in",
+      advice: "Your browser will ask for your user name and password on the search cluster.",
+      action: "Sign in",
+    },
+    forbidden: {
+      title: "You do not have access",
+      advice: "Choose another index, or ask your administrator for access.",
+    },
+    missing: { title: "That was not found" },
+    refused: { title: "That request cannot be used" },
+    unavailable: { title: "The search engine is not available", advice: "Wait a moment, then try again." },
+    fault: {
+      title: "Something went wrong",
+      advice: "Try again. If it keeps happening, tell your administrator.",
+    },
+  },
+};

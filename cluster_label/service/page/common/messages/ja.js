@@ -1,0 +1,43 @@
+export default {
+  index: "インデックス",
+  kinds: { documents: "文書", restaurants: "飲食店", foreign: "その他のインデックス" },
+  topicsView: "アンケートの話題",
+  searchView: "検索",
+  topicsAdvice: "アンケートの回答を分類するだけなら、インデックスは不要です。",
+  theme: "ライトとダークを切り替える",
+  search: "検索",
+  loading: "読み込み中…",
+  comma: "、",
+  to: "〜",
+  none: "（なし）",
+  tryAgain: "再試行",
+  lookAgain: "もう一度確認",
+  remove: (what) => `${what}を外す`,
+  showMore: (count) => `さらに${count}件を表示`,
+  exportAs: (format) => `${format}で書き出す`,
+  noIndices: "検索できるデータがまだありません",
+  noIndicesAdvice:
+    "次のコマンドでサンプルかお手元のファイルを登録するか、管理者に閲覧権限を依頼してください。",
+  emptyIndex: "このインデックスは空です",
+  chooseAnotherIndex: "ページ上部で別のインデックスを選んでください。",
+  changeSearch: "検索条件を変えるか、別のインデックスを選んでください。",
+  failures: {
+    unreachable: {
+      title: "サービスに接続できません",
+      advice: "ネットワークと、サービスが起動していることを確認してください。",
+    },
+    signIn: {
+      title: "ログインしてください",
+      advice: "ブラウザーの入力画面で、検索クラスターのユーザー名とパスワードを入力してください。",
+      action: "ログイン",
+    },
+    forbidden: {
+      title: "閲覧する権限がありません",
+      advice: "別のインデックスを選ぶか、管理者に権限を依頼してください。",
+    },
+    missing: { title: "見つかりませんでした" },
+    refused: { title: "この条件では実行できません" },
+    unavailable: { title: "検索エンジンを利用できません", advice: "しばらく待ってから再試行してください。" },
+    fault: { title: "問題が発生しました", advice: "再試行しても直らない場合は、管理者にお知らせください。" },
+  },
+};
