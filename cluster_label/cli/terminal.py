@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 # Control characters, and those that reverse the direction of the text after them.
 _UNSAFE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+# The library's messages name an option as Python does: "the option `skip_bad`" is --skip-bad here.
+_OPTION = re.compile(r"[Tt]he option `(\w+)`(?:, as(?= ))?")
+_FLAGS = {"columns": "column", "filters": "filter", "excluded_labels": "exclude-label"}
 
 
 def printable(text: object) -> str:
@@ -23,7 +26,12 @@ def printable(text: object) -> str:
     return re.sub(f"[{_UNSAFE}]+", " ", str(text))
 
 
+def _as_flag(option: re.Match[str]) -> str:
+    return "--" + _FLAGS.get(option[1], option[1].replace("_", "-"))
+
+
 def say(message: str) -> None:
+    message = _OPTION.sub(_as_flag, message)
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
 
 

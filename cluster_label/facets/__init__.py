@@ -1,5 +1,6 @@
 """Facets: a search's hits in clusters, each labelled by the phrase that finds it again."""
 
+from cluster_label.facets.corpus.capabilities import text_fields
 from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.documents import Documents
 from cluster_label.facets.options import FacetOptions
@@ -17,4 +18,5 @@ __all__ = [
     "Label",
     "cluster_texts",
     "search_with_clusters",
+    "text_fields",
 ]

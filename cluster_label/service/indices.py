@@ -4,8 +4,8 @@ from typing import Any
 
 from fastapi import Request, Response
 
+from cluster_label import facets
 from cluster_label.engine import Engine, EngineError, list_indices
-from cluster_label.facets.corpus.foreign import TEXT_TYPES
 from cluster_label.service import shapes
 from cluster_label.service.access import access_of, authorization_of, grant
 from cluster_label.service.wire import json_response, new_router
@@ -17,6 +17,8 @@ router = new_router("Indices")
 def indices(request: Request) -> Response:
     """The indices that the caller may search: ours first, then the others."""
     access, authorization = access_of(request), authorization_of(request)
+    if access.has_no_indices:
+        return json_response({"indices": []})
     caller = access.as_caller(authorization)
     sees_public = bool(access.settings.public) and not (caller and authorization)
     found: dict[str, dict[str, Any]] = {}
@@ -36,9 +38,7 @@ def indices(request: Request) -> Response:
 def text_fields(request: Request, index: str) -> Response:
     """The fields that can serve as title and body of an index that cluster-label did not build."""
     with grant(request, index) as (engine, _):
-        fields = engine.request("GET", index, "_field_caps", params={"fields": "*"})["fields"]
-    names = [name for name, types in fields.items() if types.keys() <= TEXT_TYPES]
-    return json_response({"fields": sorted(name for name in names if not name.startswith("cluster_label."))})
+        return json_response({"fields": facets.text_fields(engine, index)})
 
 
 def _visible(engine: Engine) -> dict[str, dict[str, Any]]:

@@ -5,6 +5,7 @@ import pytest
 
 from cluster_label import Documents, FieldMapping, search_with_clusters
 from cluster_label.errors import InputError
+from cluster_label.facets import text_fields
 
 CJK = {"type": "text", "analyzer": "cjk"}
 MAPPING = FieldMapping(["_source.headline"], ["_source.page.text"])
@@ -105,7 +106,7 @@ def test_a_keyword_answers_through_its_text_sub_field(engine, build):
 
 
 def test_the_fields_must_be_named(engine, build):
-    with pytest.raises(InputError, match="--body-field"):
+    with pytest.raises(InputError, match="`body_field`"):
         Documents(engine, build()).search("クラブ")
 
 
@@ -120,3 +121,106 @@ def test_filters_match_whole_values_and_name_an_unknown_field(engine, build, fou
         assert found(documents, "クラブ", body_field="page.text", filters=filters) == set(ids)
     with pytest.raises(InputError, match="'yaer'"):
         documents.search("クラブ", body_field="page.text", filters={"yaer": 2020})
+
+
+def labels(facets):
+    return {cluster.label: cluster.documents for cluster in facets.clusters}
+
+
+@pytest.fixture
+def put(engine, index_name):
+    def put(sources, properties, suffix="", **mappings):
+        engine.request("PUT", index_name + suffix, body={"mappings": {"properties": properties, **mappings}})
+        for n, source in enumerate(sources):
+            engine.request("PUT", index_name + suffix, "_doc", str(n), params={"refresh": True}, body=source)
+        return Documents(engine, index_name + suffix)
+
+    return put
+
+
+TWO_SENSES = [{"text": text} for text in ["ゴルフのクラブ", "トランプのクラブ"] * 2]
+BY_SENSE = {"ゴルフ": ["0", "2"], "トランプ": ["1", "3"]}
+
+
+@pytest.mark.parametrize(
+    ("properties", "mappings", "source"),
+    [
+        ({"text": {"type": "text", "fields": {"ja": CJK}}}, {}, "_source.text.ja"),
+        ({"text": {"type": "keyword", "copy_to": "all"}, "all": CJK}, {}, "_source.all"),
+        ({"text": CJK, "other": {"type": "alias", "path": "text"}}, {}, "_source.other"),
+        ({"text": CJK}, {}, "highlight.text"),
+        ({"text": CJK}, {}, "fields.text"),
+        ({"text": {**CJK, "store": True}}, {"_source": {"excludes": ["text"]}}, "_source.text"),
+        ({"text": {**CJK, "store": True}}, {"_source": {"enabled": False}}, "_source.text"),
+    ],
+)
+def test_the_text_is_read_from_where_it_is(engine, put, properties, mappings, source):
+    name, mapping = put(TWO_SENSES, properties, **mappings).name, FieldMapping(content=[source])
+    assert labels(search_with_clusters(engine, name, {}, query_hint="クラブ", mapping=mapping)) == BY_SENSE
+
+
+def test_an_index_that_does_not_keep_the_text_says_so(put):
+    facets = put(TWO_SENSES, {"text": CJK}, _source={"enabled": False}).search("クラブ", body_field="text")
+    assert facets.total == 4 and "_source or as a stored field" in facets.info["warning"]
+
+
+def test_an_index_that_lacks_the_fields_is_named(engine, index_name, put):
+    put(TWO_SENSES, {"text": CJK}, "-a")
+    put([{"content": "サッカーのクラブ"}], {"content": CJK}, "-b")
+    both = Documents(engine, f"{index_name}-a,{index_name}-b")
+    with pytest.raises(InputError, match=f"no field text in {index_name}-b"):
+        both.search("クラブ", body_field="text")
+    by_pattern = Documents(engine, f"{index_name}-*").search("クラブ", body_field="text")
+    assert by_pattern.total == 4 and f"{index_name}-b" in by_pattern.info["warning"]
+    whole = both.search("クラブ", body_field="text,content")
+    assert whole.total == 5 and "warning" not in whole.info
+
+
+@pytest.mark.parametrize("field", ["text", "other"])
+def test_one_character_is_found_among_pairs(put, found, field):
+    texts = ["住宅の消費税", "税金と住宅", "住宅 税", "住宅の購入", "法第3条の規定"]
+    documents = put(
+        [{"text": text} for text in texts], {"text": CJK, "other": {"type": "alias", "path": "text"}}
+    )
+    assert found(documents, "税", body_field=field) == set("012")
+    assert found(documents, "住宅 -税", body_field=field) == {"3"}
+    assert "cannot find 第3条" in documents.search('"第3条"', body_field=field).info["warning"]
+
+
+def test_one_character_stays_a_word_where_the_analyzer_has_words(put, found):
+    documents = put(
+        [{"text": "京 の 都"}, {"text": "東京 の 都"}], {"text": {"type": "text", "analyzer": "whitespace"}}
+    )
+    assert found(documents, "京", body_field="text") == {"0"}
+
+
+def test_filters_pass_over_other_sub_fields_and_reach_into_nested_ones(engine, index_name, put, found):
+    section = {
+        "type": "text",
+        "fields": {"completion": {"type": "completion"}, "keyword": {"type": "keyword"}},
+    }
+    authors = {"type": "nested", "properties": {"name": {"type": "keyword"}, "age": {"type": "integer"}}}
+    sources = [
+        {"text": "クラブ", "cat": "News", "authors": [{"name": "Ito", "age": 30}]},
+        {"text": "クラブ", "cat": "Old News", "authors": [{"name": "Sato", "age": 50}]},
+    ]
+    documents = put(sources, {"text": CJK, "cat": section, "authors": authors}, "-a")
+    assert found(documents, "クラブ", body_field="text", filters={"cat": "News"}) == {"0"}
+    assert found(documents, "クラブ", body_field="text", filters={"authors.name": "Sato"}) == {"1"}
+    with pytest.raises(InputError, match="nested"):
+        documents.search("クラブ", body_field="text", filters={"authors": "Sato"})
+
+    put(sources[::-1], {"text": CJK, "cat": {"type": "keyword"}}, "-b")
+    facets = Documents(engine, f"{index_name}-*").search("クラブ", body_field="text", filters={"cat": "News"})
+    assert [hit.source["cat"] for hit in facets.hits] == ["News"] * 2
+
+
+def test_only_fields_that_work_are_offered_as_text(engine, put):
+    properties = {
+        "text": {"type": "keyword", "fields": {"ja": CJK}},
+        "unindexed": {"type": "text", "index": False},
+        "comments": {"type": "nested", "properties": {"text": CJK}},
+        "no_positions": {"type": "text", "index_options": "freqs"},
+    }
+    name = put([{"text": "クラブ", "no_positions": "golf club"}], properties).name
+    assert text_fields(engine, name) == ["text.ja"]

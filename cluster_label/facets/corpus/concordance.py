@@ -1,16 +1,17 @@
 """AND queries on the engine: R(q, t) for every candidate label, in one request."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cluster_label.documents.query import Query
+from cluster_label.facets.corpus.hit_texts import these_hits
 from cluster_label.facets.corpus.targets import Target
 from cluster_label.facets.steps.labels import Answer, Question
 
-# Parts of a search request that decide what it matches, besides its query.
-_KEPT = ("min_score", "runtime_mappings", "derived", "indices_boost", "timeout")
-_FINDS_NEIGHBOURS = ("knn", "retriever", "sub_searches")
+# The parts of a search request that decide what it matches.
+_MATCHING = {"query", "knn", "retriever", "sub_searches", "rank", "min_score", "terminate_after", "pit"}
+_MATCHING |= {"runtime_mappings", "derived", "indices_boost", "timeout", "search_pipeline", "ext"}
+_TOP_LEVEL_ONLY = ("knn", "retriever", "sub_searches", "search_pipeline")
 
 
 class EngineQueries:
@@ -27,19 +28,24 @@ class EngineQueries:
         self._params = {**params, "request_cache": False}
         if "min_score" not in request:
             self._params.pop("search_type", None)
-        self._request = {key: request[key] for key in _KEPT if key in request}
-        if any(key in request for key in _FINDS_NEIGHBOURS):  # such a search matches its hits and no more
-            self._request.pop("min_score", None)
-            query = self._these(range(len(hits)))
+        self._request = {key: value for key, value in request.items() if key in _MATCHING}
+        self._request["track_total_hits"] = False
+        # Aggregations do not see the post filter where it stands.
+        self._narrowing: list[Query] = [request["post_filter"]] if "post_filter" in request else []
+        query = request.get("query") or {"match_all": {}}
+        if target.is_one_index and "hybrid" not in query and not any(k in request for k in _TOP_LEVEL_ONLY):
+            scoring = "must" if "min_score" in request else "filter"
+            clauses: dict[str, list[Query]] = {"must": [], "filter": self._narrowing + self._same_index()}
+            clauses[scoring].append(query)
+            self._request |= {"query": {"bool": clauses}, "size": 0}
+            self._narrowing = []
         else:
-            query = request.get("query") or {"match_all": {}}
-        clauses: dict[str, list[Query]] = {"must": [], "filter": []}
-        clauses["must" if "min_score" in self._request else "filter"].append(query)
-        if "post_filter" in request:  # aggregations would not see it where it stands
-            clauses["filter"].append(request["post_filter"])
-        if target.is_one_index and hits:  # cheaper here than beside each cluster's ids
-            clauses["filter"].append({"term": {"_index": hits[0]["_index"]}})
-        self._request["query"] = {"bool": clauses}
+            # The search runs again as it is. How many neighbours a vector query finds follows `size`, even
+            # where it is a plain `match` on a semantic field, and some queries may not stand inside another.
+            self._request |= {key: request[key] for key in ("size", "from") if key in request}
+            if "search_pipeline" not in {**request, **params}:  # whose processors may read the source
+                self._request["_source"] = False
+            self._narrowing += self._same_index()
 
     def __call__(self, questions: list[Question]) -> list[list[Answer]]:
         """Each label's bucket is R(q, t), and holds one for the part of the cluster that is in it."""
@@ -77,9 +83,21 @@ class EngineQueries:
         return [{name: value for name, value in bucket.items() if name != "doc_count"} for bucket in buckets]
 
     def _aggregate(self, aggregations: dict[str, Any]) -> dict[str, Any]:
-        request = {**self._request, "size": 0, "track_total_hits": False, "aggs": aggregations}
-        answer = self._target.engine.search(self._target.name, request, self._params)
-        return dict(answer["aggregations"])
+        if self._narrowing:
+            aggregations = {
+                "narrowed": {"filter": {"bool": {"filter": self._narrowing}}, "aggs": aggregations}
+            }
+        request = {**self._request, "aggs": aggregations}
+        answer = self._target.engine.search(self._target.name, request, self._params)["aggregations"]
+        return dict(answer["narrowed"] if self._narrowing else answer)
+
+    def _same_index(self) -> list[Query]:
+        """Naming our one index once is cheaper than beside each cluster's ids."""
+        return (
+            [{"term": {"_index": self._hits[0]["_index"]}}]
+            if self._target.is_one_index and self._hits
+            else []
+        )
 
     def _check_generation(self, found_a_hit: bool) -> None:
         """Hits are named with their index, so another generation can find none of them."""
@@ -89,11 +107,4 @@ class EngineQueries:
     def _these(self, places: Sequence[int]) -> Query:
         if self._target.is_one_index:
             return {"ids": {"values": [self._hits[place]["_id"] for place in places]}}
-        ids = defaultdict(list)  # `ids` alone would also match an equal id in another index
-        for place in places:
-            ids[self._hits[place]["_index"]].append(self._hits[place]["_id"])
-        per_index = [
-            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": values}}]}}
-            for index, values in ids.items()
-        ]
-        return per_index[0] if len(per_index) == 1 else {"bool": {"should": per_index}}
+        return these_hits([self._hits[place] for place in places])

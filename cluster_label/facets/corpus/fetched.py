@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser, Summary
-from cluster_label.text import analyse_in_threads
+from cluster_label.text import Analyzer, analyse_in_threads
 
 
 class Fetched(NamedTuple):
@@ -14,10 +14,24 @@ class Fetched(NamedTuple):
     summaries: list[Summary]
 
 
+def analysed(
+    response: dict[str, Any], texts: list[tuple[str, str]], analyzer: Analyzer, summariser: Summariser
+) -> Fetched:
+    """For hits that have no stored analysis."""
+    texts = [(analyzer.readable(title), analyzer.readable(body)) for title, body in texts]
+    return Fetched(response, texts, analyse_in_threads(summariser.from_texts, texts))
+
+
 def analysed_now(
     response: dict[str, Any], request: Mapping[str, Any], mapping: FieldMapping, summariser: Summariser
 ) -> Fetched:
-    texts = mapping.texts(response["hits"]["hits"], request)
+    texts = [
+        (
+            "\n".join(p for s in mapping.title for p in its[s]),
+            "\n".join(p for s in mapping.content for p in its[s]),
+        )
+        for its in mapping.read(response["hits"]["hits"], request)
+    ]
     return Fetched(response, texts, analyse_in_threads(summariser.from_texts, texts))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from cluster_label.errors import InputError, check_range
 
@@ -27,40 +27,62 @@ class FieldMapping:
                     "with one field's full name."
                 )
 
+    @classmethod
+    def of_fields(cls, title: str | None, body: str | None) -> Self | None:
+        """From the names of fields. Commas separate several, for indices that differ."""
+        sources = [
+            [f"_source.{name.strip()}" for name in names.split(",")] if names else []
+            for names in (title, body)
+        ]
+        return cls(*sources) if title or body else None
+
     @property
     def fields(self) -> list[str]:
-        return list(dict.fromkeys(source.partition(".")[2] for source in (*self.title, *self.content)))
+        return list(dict.fromkeys(map(field_of, (*self.title, *self.content))))
 
-    def texts(self, hits: Sequence[Mapping[str, Any]], request: Mapping[str, Any]) -> list[tuple[str, str]]:
-        """Each hit's title and body. Line breaks between the pieces keep a phrase from spanning two."""
+    @property
+    def main_fields(self) -> list[str]:
+        """Those of the body, or else of the title."""
+        return list(map(field_of, self.content or self.title))
+
+    def read(
+        self, hits: Sequence[Mapping[str, Any]], request: Mapping[str, Any]
+    ) -> list[dict[str, list[str]]]:
+        """For each hit, the pieces of text that it has for each source."""
         tags = re.compile("|".join([r"</?em(?: class=\"hlt\d+\")?>", *_tags(request.get("highlight"))]))
 
-        def read(hit: Mapping[str, Any], sources: Sequence[str]) -> str:
-            pieces = []
-            for source in sources:
-                kind, _, name = source.partition(".")
-                if kind == "_source":
-                    pieces += _values(hit.get(kind), name)
-                elif kind == "fields":
-                    pieces += _values(hit.get(kind), name)[:1]
-                else:
-                    pieces += [tags.sub("", fragment) for fragment in _values(hit.get(kind), name)]
-            return "\n".join(pieces)
+        def pieces(hit: Mapping[str, Any], source: str) -> list[str]:
+            kind, _, name = source.partition(".")
+            values = values_at(hit.get(kind), name)
+            if kind == "highlight":
+                values = [tags.sub("", fragment) for fragment in values]
+            elif kind == "fields":
+                values = values[:1]
+            return values or values_at(hit.get("_source"), name)
 
-        return [(read(hit, self.title), read(hit, self.content)) for hit in hits]
+        return [{source: pieces(hit, source) for source in (*self.title, *self.content)} for hit in hits]
 
 
-def _values(value: Any, path: str) -> list[str]:
-    """The texts at a dotted path, which a source may spell as nested objects or as a name with dots."""
+def field_of(source: str) -> str:
+    return source.partition(".")[2]
+
+
+def values_at(value: Any, path: str) -> list[str]:
+    """The texts at a dotted path, which a source may spell as nested objects or as a name with dots.
+
+    What is left of the path at a text names a sub-field, such as `ja` of `body.ja`, which has the same text.
+    """
     if isinstance(value, list):
-        return [text for item in value for text in _values(item, path)]
+        return [text for item in value for text in values_at(item, path)]
     if not isinstance(value, dict):
-        return [] if path or value is None else [str(value)]
+        return [] if value is None else [str(value)]
+    if path in value and not isinstance(value[path], dict):
+        value = {path: value[path]}  # `fields` may list a text under both names
     return [
         text
         for name, inner in value.items()
         if path == name or path.startswith(f"{name}.")
-        for text in _values(inner, path[len(name) + 1 :])
+        for text in values_at(inner, path[len(name) + 1 :])
     ]
 
 
@@ -72,7 +94,7 @@ def _tags(highlight: Any) -> Iterator[str]:
     elif isinstance(highlight, dict):
         for name, value in highlight.items():
             yield from (
-                map(re.escape, filter(None, _values(value, "")))
+                map(re.escape, filter(None, values_at(value, "")))
                 if name in ("pre_tags", "post_tags")
                 else _tags(value)
             )

@@ -29,7 +29,6 @@ def on_target(
         if mapping is None:
             raise InputError(
                 f"{index!r} is not one index built by cluster-label, so name the fields that hold its text: "
-                "--title-field and --body-field; in Python and _facets, title_field and body_field; "
-                "in _search_with_clusters, field_mapping."
+                "the option `title_field` and the option `body_field`, or for a search body, field_mapping."
             ) from None
     return work(ForeignIndex(engine, index, mapping))
