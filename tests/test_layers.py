@@ -12,7 +12,8 @@ LAYERS = [
     ["topics"],
     ["facets", "ranking"],
     ["documents"],
-    ["engine", "files"],
+    ["engine"],
+    ["files"],
     ["local", "text"],
 ]
 DEPTH = {package: depth for depth, layer in enumerate(LAYERS) for package in layer}

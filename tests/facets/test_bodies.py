@@ -40,14 +40,13 @@ def test_totals_count_what_a_vector_or_hybrid_search_matches(engine, line):
     for request, total in [
         ({"knn": NEAR_ZERO}, 4),  # k is the size
         ({"knn": twelve}, 6),
-        ({"query": {"knn": twelve}}, 6),
         ({"retriever": {"knn": twelve}}, 6),
         ({"knn": {**twelve, "boost": 1000}, "query": FROM_20}, 6 + 5),
         ({"knn": twelve, "post_filter": {"range": {"n": {"lt": 10}}}}, 5),
         ({"retriever": {"standard": {"query": FROM_20}}}, 5),
     ]:
         assert figures(engine, line, {**request, "size": 8}) == both(4, total), request
-    for request in ({"knn": NEAR_ZERO}, {"knn": {**NEAR_ZERO, "num_candidates": 20}}):
+    for request in ({"knn": NEAR_ZERO}, {"knn": {**NEAR_ZERO, "num_candidates": 20}}, {"knn": twelve}):
         request = {"query": request, "size": 8}
         matches = engine.search(line, request)["hits"]["total"]["value"]  # it differs between versions
         assert figures(engine, line, request) == both(4, matches // 2)

@@ -23,6 +23,7 @@ class EngineQueries:
         hits: Sequence[Mapping[str, Any]],
     ) -> None:
         self._target, self._hits = target, hits
+        self.lost_hits = False  # whether a write has taken a hit out of the matches since the search
         self._phrases: dict[str, Query] = {}
         # These requests seldom recur, and would push the caller's own out of the engine's cache.
         self._params = {**params, "request_cache": False}
@@ -49,15 +50,16 @@ class EngineQueries:
 
     def __call__(self, questions: list[Question]) -> list[list[Answer]]:
         """Each label's bucket is R(q, t), and holds one for the part of the cluster that is in it."""
-        answer = self._aggregate(
-            {
-                str(number): {
-                    "filters": {"filters": [self.phrase(label) for label in labels]},
-                    "aggs": {"members": {"filter": self._these(members)}},
-                }
-                for number, (members, labels) in enumerate(questions)
+        aggregations: dict[str, Any] = {
+            str(number): {
+                "filters": {"filters": [self.phrase(label) for label in labels]},
+                "aggs": {"members": {"filter": self._these(members)}},
             }
-        )
+            for number, (members, labels) in enumerate(questions)
+        }
+        asked = [place for members, _ in questions for place in members]
+        answer = self._aggregate({**aggregations, "still_there": {"filter": self._these(asked)}})
+        self.lost_hits |= answer["still_there"]["doc_count"] < len(set(asked))
         answers = [
             [
                 Answer(bucket["members"]["doc_count"], bucket["doc_count"])
