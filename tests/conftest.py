@@ -41,14 +41,24 @@ def pytest_configure():
     os.environ["CLUSTER_LABEL_HEAP"] = "1g"
 
 
+class UnlockedNode(LocalNode):
+    """The local node as version 0.1.0 started it. Tests put proxies and plain clients before it."""
+
+    def _lock_options(self):
+        opensearch = self.software / "libexec" / "opensearch"
+        if self.is_installed:
+            (opensearch / "plugins").mkdir(exist_ok=True)
+        return [f"-Dopensearch.path.home={opensearch}"]
+
+
 class ThrowAwayLocalNode:
     """A local node with a home of its own. Only its software is kept between runs."""
 
-    def __init__(self):
+    def __init__(self, kind=UnlockedNode):
         # Not under pytest's folder, which the node's account cannot enter when root runs the tests.
         self._folder = Path(tempfile.mkdtemp(prefix="cluster-label-test-"))
         self._folder.chmod(0o755)
-        self.node = LocalNode(self._folder / "Application Support 検索")
+        self.node = kind(self._folder / "Application Support 検索")
         self.node.home.mkdir()
         self.node.software.parent.symlink_to(engines.cache_folder())
 
@@ -73,8 +83,15 @@ def unstarted_node():
     """A LocalNode that is this test's to start."""
     if ENGINE_KIND != "local":
         pytest.skip("the local node is tested in the run that uses it")
-    with ThrowAwayLocalNode() as throw_away:
+    with ThrowAwayLocalNode(LocalNode) as throw_away:
         yield throw_away.node
+
+
+@pytest.fixture
+def unlocked_node(unstarted_node):
+    """The same node, running without its lock."""
+    UnlockedNode(unstarted_node.home).start()
+    return unstarted_node
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from cluster_label.cli.terminal import printable, say
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(commands, name="engine", help="Start, stop or inspect the local node.")
+app.add_typer(commands, name="engine", help="Start, stop or inspect the local node, or print its key.")
 
 NOT_RUNNING = 3  # as service managers report it
 
@@ -31,6 +31,14 @@ def stop() -> None:
 
 
 @commands.command()
+def key() -> None:
+    """Print the local node's key. Your own clients send it as the password of any user, or as an API key."""
+    from cluster_label.local.node import LocalNode
+
+    typer.echo(LocalNode().key())
+
+
+@commands.command()
 def status() -> None:
     """Say whether the local node is running, and where. Exits with 3 if it is not."""
     from cluster_label.local.node import VERSION, LocalNode
@@ -47,6 +55,8 @@ def status() -> None:
         typer.echo("The local node is stopped. `cluster-label engine start` starts it.")
     else:
         typer.echo("The local node is not installed. `cluster-label engine start` installs it.")
+    if node.runs_unlocked:
+        typer.echo("It is not locked with its key. `cluster-label engine start` locks it.")
     typer.echo(f"Its folder is {printable(node.home)}.")
     _mention_named_cluster()
     if not url:

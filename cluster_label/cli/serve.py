@@ -63,7 +63,7 @@ def serve(
 
     port = server.listening_port(host, port)
     settings = Settings(host, port, public or (), allow_origin or (), allow_host or (), allow_writes)
-    engine = connect(url, timeout=timeout, progress=say)
+    engine = connect(url, timeout=timeout, progress=say, lazy=True)
     workers = workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
 
     def announce(address: str) -> None:

@@ -4,8 +4,8 @@ import contextlib
 import copy
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import quote, urlencode, urlsplit
+from typing import Any
+from urllib.parse import quote, urlencode
 
 import orjson
 
@@ -13,67 +13,54 @@ from cluster_label.engine.errors import (
     BusyError,
     EngineError,
     MissingIndexError,
-    UnreachableError,
     engine_error,
 )
+from cluster_label.engine.links import Call, CertifiedNodes, Link, Nodes
 from cluster_label.engine.names import check_expression
 from cluster_label.errors import InputError, UnavailableError
 
-if TYPE_CHECKING:
-    import ssl
-
 DEFAULT_TIMEOUT = 30.0
-CONNECT_TIMEOUT = 3.0
-POOL_SIZE = 64
 SEARCH_ATTEMPTS = 3
 
 
 class Engine:
-    """A thread-safe connection. It uses the official clients' transport, since each client refuses
-    some of the engines that we support."""
+    """A thread-safe connection, which `connect` makes."""
 
     def __init__(
-        self,
-        url: str,
-        *,
-        authorization: str | None = None,
-        tls: "ssl.SSLContext | None" = None,
-        timeout: float = DEFAULT_TIMEOUT,
-        is_local: bool = False,
+        self, link: Link | str, *, authorization: str | None = None, timeout: float = DEFAULT_TIMEOUT
     ) -> None:
-        from elastic_transport import NodeConfig, Urllib3HttpNode
-
-        self.url = url.rstrip("/")
+        self.link = Nodes([link]) if isinstance(link, str) else link
         self.timeout = timeout
-        self.is_local = is_local
         self._authorization = authorization
         self._learnt: dict[str, str] = {}  # shared with the copies that with_authorization makes
-        parts = urlsplit(self.url)
-        self._node = Urllib3HttpNode(
-            NodeConfig(
-                parts.scheme,
-                parts.hostname or "",
-                parts.port or (443 if parts.scheme == "https" else 80),
-                path_prefix=parts.path,
-                connections_per_node=POOL_SIZE,
-                ssl_context=tls,
-            )
-        )
 
     def __repr__(self) -> str:
         return f"Engine({self.url!r})"
 
     @property
-    def caller(self) -> str | None:
-        """The Authorization header that requests carry. Caches use it to keep callers apart."""
-        return self._authorization
+    def url(self) -> str:
+        """The nodes' addresses with commas between, and no credentials."""
+        return self.link.url
 
-    def with_authorization(self, header: str | None) -> "Engine":
-        """The same connection pool, with `header` in place of our credentials (None: no credentials)."""
+    @property
+    def is_local(self) -> bool:
+        return self.link.is_local
+
+    @property
+    def caller(self) -> str | None:
+        """Who the requests come from: as a rule, their Authorization header. It keeps caches apart."""
+        return (self._authorization or "") + (self.link.identity or "") or None
+
+    def with_authorization(self, header: str | None, *, keep_certificate: bool = False) -> "Engine":
+        """The same cluster, with `header` in place of our credentials (None: no credentials)."""
         if header is not None and not (header.isascii() and header.isprintable()):
             raise InputError("The Authorization header holds characters that a header cannot.")
+        keeps_link = keep_certificate and isinstance(self.link, CertifiedNodes)
+        link = self.link if keeps_link else self.link.for_others()
+        if link is None:
+            raise InputError("A client's own credentials cannot be exchanged. Connect by URL instead.")
         other = copy.copy(self)
-        other._authorization = header
+        other.link, other._authorization = link, header
         return other
 
     @property
@@ -113,9 +100,16 @@ class Engine:
         params: Mapping[str, Any] | None = None,
         body: Any = None,
         timeout: float | None = None,
+        repeatable: bool = False,
     ) -> Any:
-        """Send one request and return its parsed answer. `body` is JSON data, or ready bytes."""
-        is_lines = path[-1:] in (("_bulk",), ("_msearch",))
+        """Send one request and return its parsed answer. `body` is JSON data, or ready bytes.
+
+        A read whose answer is lost is sent again. A write is too only if `repeatable` says that making it
+        twice does no harm.
+        """
+        from cluster_label.engine import retries
+
+        is_lines = len(path) <= 2 and path[-1:] in (("_bulk",), ("_msearch",))
         try:
             target = _target(path, params)
             if body is not None and not isinstance(body, bytes):
@@ -127,11 +121,13 @@ class Engine:
             headers["content-type"] = "application/x-ndjson" if is_lines else "application/json"
         if self._authorization is not None:
             headers["authorization"] = self._authorization
-        status, data = self._send(method, target, body, headers, timeout or self.timeout)
-        try:
-            answer = orjson.loads(data)
-        except orjson.JSONDecodeError:
-            answer = None
+        status, answer, is_elasticsearch = retries.send(
+            self.link,
+            Call(method, target, body, headers, timeout or self.timeout),
+            repeatable=repeatable or retries.only_reads(method, path),
+        )
+        if is_elasticsearch:
+            self._learnt["product"] = "Elasticsearch"
         if status >= 400:
             raise engine_error(self.url, status, answer)
         if answer is None:
@@ -144,9 +140,15 @@ class Engine:
         """A complete answer or an error. A search that lost a shard is repeated, since another copy
         of the shard, or the index that has just replaced it, can answer."""
         check_expression(index)
+        path = [index, "_search"]
+        if isinstance(body, Mapping) and "pit" in body:  # a point in time has fixed its indices and shards
+            path = ["_search"]
+            params = {
+                key: value for key, value in (params or {}).items() if key not in ("routing", "preference")
+            }
         for attempt in range(1, SEARCH_ATTEMPTS + 1):
             try:
-                answer: dict[str, Any] = self.request("POST", index, "_search", params=params, body=body)
+                answer: dict[str, Any] = self.request("POST", *path, params=params, body=body)
             except (BusyError, MissingIndexError) as error:
                 really_missing = error.envelope["error"].get("index") in index.split(",")
                 if really_missing or attempt == SEARCH_ATTEMPTS:
@@ -177,45 +179,7 @@ class Engine:
         return answer
 
     def close(self) -> None:
-        self._node.close()
-
-    def _send(
-        self, method: str, target: str, body: bytes | None, headers: dict[str, str], timeout: float
-    ) -> tuple[int, bytes]:
-        from elastic_transport import ConnectionTimeout, TlsError, TransportError
-        from urllib3 import Timeout
-
-        limits = Timeout(connect=min(timeout, CONNECT_TIMEOUT), read=timeout)
-        try:
-            meta, data = self._node.perform_request(
-                method, target, body, cast(Any, headers), request_timeout=cast(float, limits)
-            )
-        except TlsError as error:
-            raise UnreachableError(self._tls_advice(error.errors[0])) from None
-        except ConnectionTimeout:
-            raise UnreachableError(
-                f"{self.url} did not answer in time. Check its address and its load, and try again."
-            ) from None
-        except TransportError:
-            advice = (
-                "Start it with `cluster-label engine start`."
-                if self.is_local
-                else "Check that the cluster is running, and the URL's host, port and http or https."
-            )
-            raise UnreachableError(f"Cannot reach {self.url}. {advice}") from None
-        if "x-elastic-product" in meta.headers:
-            self._learnt["product"] = "Elasticsearch"
-        return meta.status, data
-
-    def _tls_advice(self, error: BaseException) -> str:
-        cause = error.args[0] if error.args and isinstance(error.args[0], Exception) else error
-        detail = getattr(cause, "verify_message", None) or getattr(cause, "reason", None) or cause
-        if "certificate" in str(cause).lower() or "match" in str(cause):
-            return (
-                f"The certificate of {self.url} is not trusted ({detail}). "
-                "Set CLUSTER_LABEL_CA_FILE to the cluster's CA file, and use a host name that it certifies."
-            )
-        return f"No TLS connection to {self.url} ({detail}). If the cluster has no TLS, use http://."
+        self.link.close()
 
     def _not_an_engine(self) -> UnavailableError:
         return UnavailableError(

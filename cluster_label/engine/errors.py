@@ -6,6 +6,9 @@ from cluster_label.errors import ClusterLabelError, InputError, NotFoundError, U
 
 MAX_REASON_LENGTH = 300
 FULL_DISK_SIGNS = ("flood-stage", "flood stage", "read-only / allow delete", "No space left on device")
+EXPENSIVE_QUERIES = "search.allow_expensive_queries"
+LOCKED = "The local node is locked. Send its key as the password: `cluster-label engine key` prints it."
+KEY_ADVICE = "Set CLUSTER_LABEL_API_KEY to what `cluster-label engine key` prints for the node's owner."
 
 
 class EngineError(ClusterLabelError):
@@ -47,6 +50,8 @@ def engine_error(url: str, status: int, answer: Any) -> EngineError:
     kind = str(error.get("type", "exception"))
     reason = _reason(error)
     details = (status, kind, answer)
+    if status == 401 and reason == LOCKED:
+        return EngineError(f"{url} is a local node that did not get its key. {KEY_ADVICE}", *details)
     if status == 401:
         return EngineError(
             f"{url} did not accept the credentials, or got none. "
@@ -69,6 +74,12 @@ def engine_error(url: str, status: int, answer: Any) -> EngineError:
     if status in (429, 502, 503, 504):
         return BusyError(
             f"{url} cannot answer now: {reason}. Check its health and disks, and try again.", *details
+        )
+    if EXPENSIVE_QUERIES in str(error):
+        return EngineError(
+            f"{url} has {EXPENSIVE_QUERIES} set to false, which forbids this request: {reason} "
+            "Its administrator can set it to true.",
+            *details,
         )
     return EngineError(f"{url} refused the request: {reason}", *details)
 

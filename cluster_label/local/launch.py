@@ -22,7 +22,6 @@ SETTINGS = {
     "node.portsfile": "true",
     # A laptop's disk is often over 90% full, with plenty left for an index.
     "cluster.routing.allocation.disk.threshold_enabled": "false",
-    # A web page can send a POST without a body to any port, and closing an index takes no more than that.
     "cluster.indices.close.enable": "false",
     "action.destructive_requires_name": "true",
     "http.cors.enabled": "false",
@@ -97,12 +96,9 @@ def prepare(home: Path) -> None:
         )
 
 
-def spawn(home: Path, software: Path, first_port: int, log: Path) -> int:
+def spawn(home: Path, software: Path, first_port: int, log: Path, options: list[str]) -> int:
     """Start the node on the first free port from `first_port` on, to outlive us. Return its pid."""
     opensearch = software / "libexec" / "opensearch"
-    if not (opensearch / "plugins").exists():
-        (opensearch / "plugins").mkdir(exist_ok=True)
-        (opensearch / "plugins").chmod(0o755)
     settings = {
         **SETTINGS,
         "http.port": f"{first_port}-{first_port + 99}",
@@ -115,7 +111,7 @@ def spawn(home: Path, software: Path, first_port: int, log: Path) -> int:
         *JVM_OPTIONS,
         f"-javaagent:{opensearch / 'agent' / 'opensearch-agent.jar'}",
         f"-Djava.io.tmpdir={home / 'tmp'}",
-        f"-Dopensearch.path.home={opensearch}",
+        *options,
         marker(home),
         *("-cp", str(opensearch / "lib" / "*"), "org.opensearch.bootstrap.OpenSearch"),
         *(f"-E{name}={value}" for name, value in settings.items()),

@@ -12,11 +12,12 @@ from pathlib import Path
 import psutil
 
 from cluster_label.errors import InputError, UnavailableError
-from cluster_label.local import launch
+from cluster_label.local import launch, lock
 from cluster_label.local.install import install, is_installed
 
 VERSION = "3.5.0"
 PACKAGES = [f"opensearch=={VERSION}", "openjdk=25"]
+PLATFORMS = ("linux", "darwin")
 START_SECONDS = 300
 STOP_SECONDS = 60
 REPORT_SECONDS = 10
@@ -42,7 +43,7 @@ class LocalNode:
     """The node whose software, data and state are in `home`."""
 
     def __init__(self, home: Path | None = None) -> None:
-        if sys.platform not in ("linux", "darwin"):
+        if sys.platform not in PLATFORMS:
             raise InputError(
                 "The local node runs on Linux and macOS only. Start Elasticsearch or OpenSearch (the "
                 "project's docker-compose.yml does), and name it with --url or CLUSTER_LABEL_URL."
@@ -53,10 +54,42 @@ class LocalNode:
         self._pid_file = self.home / "node.pid"
         self._port_file = self.home / "node.port"  # kept, so that the address survives a restart
         self._ready_file = self.home / "node.url"
+        self._key_file = self.home / "node.key"
 
     @property
     def is_installed(self) -> bool:
         return is_installed(self.software)
+
+    @property
+    def has_data(self) -> bool:
+        return (self.home / "data").exists()
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether it ended without being stopped."""
+        return self._pid_file.exists() and self._recorded_process() is None
+
+    @property
+    def is_starting(self) -> bool:
+        return self._recorded_process() is not None and not self._ready_file.exists()
+
+    @property
+    def runs_unlocked(self) -> bool:
+        """Whether it was started without the lock, or with another key than the present one."""
+        process = self._recorded_process()
+        return process is not None and not self._is_locked(process)
+
+    def key(self) -> str:
+        """What its callers must send. It stays the same until its file is deleted."""
+        with self._explaining_errors():
+            if not self.home.exists():
+                _make_folder(self.home)
+            return lock.read_key(self._key_file)
+
+    def port(self) -> int | None:
+        """Where it listens, or last did."""
+        port = _read(self._port_file)
+        return int(port) if port.isdecimal() and int(port) < 65000 else None
 
     def url(self) -> str | None:
         """The node's address if it is running and has finished starting."""
@@ -67,14 +100,17 @@ class LocalNode:
         return self._recorded_process() or next(filter(self._is_node, psutil.process_iter()), None)
 
     def start(self, progress: Progress | None = None) -> str:
-        """Install and start the node as needed, and return its address."""
-        if url := self.url():
+        """Install, start and lock the node as needed, and return its address."""
+        if (url := self.url()) and not self.runs_unlocked:
             return url
         say = progress or (lambda message: None)
         with self._exclusively(say):
-            if url := self.url():
+            if (url := self.url()) and not self.runs_unlocked:
                 return url
             self._ready_file.unlink(missing_ok=True)
+            if (process := self.process()) and not self._is_locked(process):
+                say("Restarting the local node, to lock it. `cluster-label engine key` prints its key.")
+                _end(process)
             process = self.process() or self._spawn(say)
             self._pid_file.write_text(str(process.pid))
             url = self._wait_until_ready(process, say)
@@ -90,11 +126,7 @@ class LocalNode:
             self._ready_file.unlink(missing_ok=True)
             process = self.process()
             if process is not None:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    process.terminate()
-                    if not self._has_ended(process):
-                        process.kill()
-                        self._has_ended(process)
+                _end(process)
             self._pid_file.unlink(missing_ok=True)
         return process is not None
 
@@ -102,18 +134,23 @@ class LocalNode:
     def _exclusively(self, say: Progress) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        try:
+        with self._explaining_errors():
             _make_folder(self.home)
-            lock = FileLock(self.home / "node.lock")
+            turn = FileLock(self.home / "node.lock")
             try:
-                lock.acquire(blocking=False)
+                turn.acquire(blocking=False)
             except Timeout:
                 say("Waiting for another command, which is starting or stopping the local node.")
-                lock.acquire()
+                turn.acquire()
             try:
                 yield
             finally:
-                lock.release()
+                turn.release()
+
+    @contextlib.contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise UnavailableError(
                 f"The local node cannot use {error.filename or self.home}: {error.strerror}. "
@@ -130,16 +167,27 @@ class LocalNode:
             install(self.software, PACKAGES, say)
         say("Starting the local node. This takes 10 to 45 seconds.")
         (self.home / "logs" / "http.ports").unlink(missing_ok=True)
-        port = _read(self._port_file)
-        first_port = int(port) if port.isdecimal() and int(port) < 65000 else random.choice(PORTS)
-        return psutil.Process(launch.spawn(self.home, self.software, first_port, self.log))
+        lock.build(self.home / "locked", self.software, VERSION)
+        first_port = self.port() or random.choice(PORTS)
+        return psutil.Process(
+            launch.spawn(self.home, self.software, first_port, self.log, self._lock_options())
+        )
+
+    def _lock_options(self) -> list[str]:
+        return lock.java_options(self.home / "locked", self.key())
+
+    def _is_locked(self, process: psutil.Process) -> bool:
+        try:
+            return set(self._lock_options()) <= set(process.cmdline())
+        except psutil.NoSuchProcess:
+            return False
 
     def _wait_until_ready(self, process: psutil.Process, say: Progress) -> str:
         began = time.monotonic()
         reported = 0
         while not (address := _read(self.home / "logs" / "http.ports")):
             waited = int(time.monotonic() - began)
-            if not _is_alive(process):
+            if not is_alive(process):
                 raise UnavailableError(
                     f"The local node failed to start: {self._last_error()}\nSee {self.log}."
                 )
@@ -156,7 +204,10 @@ class LocalNode:
         url = f"http://127.0.0.1:{port}"
         # Whatever the answer: one damaged index must not keep the others from use.
         urllib3.request(
-            "GET", f"{url}/_cluster/health?wait_for_status=yellow&timeout=60s", timeout=START_SECONDS
+            "GET",
+            f"{url}/_cluster/health?wait_for_status=yellow&timeout=60s",
+            headers={"authorization": f"ApiKey {self.key()}"},
+            timeout=START_SECONDS,
         )
         return url
 
@@ -182,18 +233,28 @@ class LocalNode:
         except psutil.Error:
             return False
 
-    @staticmethod
-    def _has_ended(process: psutil.Process) -> bool:
-        deadline = time.monotonic() + STOP_SECONDS
-        while _is_alive(process) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return not _is_alive(process)
+
+def _end(process: psutil.Process) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process.terminate()
+        if not has_ended(process, STOP_SECONDS):
+            process.kill()
+            has_ended(process, STOP_SECONDS)
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def has_ended(process: psutil.Process, within_seconds: float) -> bool:
+    deadline = time.monotonic() + within_seconds
+    while is_alive(process) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not is_alive(process)
+
+
+def is_alive(process: psutil.Process) -> bool:
     """A container may have nothing that reaps, so a zombie counts as gone once its threads are."""
     try:
-        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        return process.is_running() and (
+            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        )
     except psutil.NoSuchProcess:
         return False
 

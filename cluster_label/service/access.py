@@ -1,16 +1,20 @@
 """Whose credentials a request runs with, and which indices it may name."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fastapi import Request
 from starlette.datastructures import Headers
 
 from cluster_label.engine import Engine, EngineError, check_expression
+from cluster_label.engine.links import CertifiedNodes
+from cluster_label.engine.local_link import LocalLink
 from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
+from cluster_label.local.node import LocalNode
+from cluster_label.service.peers import is_own_account
 from cluster_label.service.settings import Settings
 
 SECURITY_CHECK_SECONDS = 2.0  # shorter than any restart, so a cluster cannot lose its security unnoticed
@@ -37,23 +41,42 @@ class Grant(NamedTuple):
 class Access:
     engine: Engine
     settings: Settings
-    _secure_until: float = 0.0
+    _trusted_until: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def local_node(self) -> LocalNode | None:
+        """The node that this service starts when a request needs it."""
+        link = self.engine.link
+        return link.node if isinstance(link, LocalLink) and link.may_start else None
 
     @property
     def has_no_indices(self) -> bool:
         """Whether that is known without an engine, which then need not be started to list them."""
-        return False
+        return self.local_node is not None and not self.local_node.has_data
 
     def as_caller(self, authorization: str | None) -> Engine | None:
         """The engine with the caller's credentials, or None if nothing would check them."""
-        if self.settings.is_private or self._has_security():
+        if self.engine.link.for_others() is None:
+            return None
+        if isinstance(self.engine.link, CertifiedNodes):
+            # A certificate that only opens the connection is needed by all. One that logs in is ours alone.
+            if self._holds("certificate", self._certificate_is_no_login):
+                return self.engine.with_authorization(authorization, keep_certificate=True)
+            try:
+                refuses_strangers(self.engine)
+            except UnavailableError:
+                return None
+        # A cluster without security takes any Authorization header, so a header alone proves nothing.
+        if self.settings.is_private or self._holds("security", lambda: refuses_strangers(self.engine)):
             return self.engine.with_authorization(authorization)
         return None
 
+    def is_public(self, index: str) -> bool:
+        return all(name in self.settings.public for name in index.split(","))
+
     @contextmanager
     def grant(self, index: str, authorization: str | None) -> Iterator[Grant]:
-        _check_index(index)
-        is_public = all(name in self.settings.public for name in index.split(","))
+        is_public = self.is_public(index)
         if (authorization or not is_public) and (engine := self.as_caller(authorization)):
             yield Grant(engine, is_public=False)
         elif is_public:
@@ -61,8 +84,15 @@ class Access:
                 yield Grant(engine, is_public=True)
         else:
             raise ForbiddenError(
-                f"The cluster has no security, so only indices named with --public are served, not {index!r}."
+                f"{self.why_nobody_is_checked}, so only indices named with --public are served, "
+                f"not {index!r}."
             )
+
+    @property
+    def why_nobody_is_checked(self) -> str:
+        if self.engine.link.identity:
+            return "The service cannot reach the cluster as anyone but itself"
+        return "The cluster has no security"
 
     @contextmanager
     def as_service(self) -> Iterator[Engine]:
@@ -75,11 +105,13 @@ class Access:
                 ) from None
             raise
 
-    def _has_security(self) -> bool:
-        """A cluster without security takes any Authorization header, so a header alone proves nothing."""
-        if time.monotonic() > self._secure_until and refuses_strangers(self.engine):
-            self._secure_until = time.monotonic() + SECURITY_CHECK_SECONDS
-        return time.monotonic() <= self._secure_until
+    def _holds(self, fact: str, check: Callable[[], bool]) -> bool:
+        if time.monotonic() > self._trusted_until.get(fact, 0) and check():
+            self._trusted_until[fact] = time.monotonic() + SECURITY_CHECK_SECONDS
+        return time.monotonic() <= self._trusted_until.get(fact, 0)
+
+    def _certificate_is_no_login(self) -> bool:
+        return status_of(self.engine.with_authorization(None, keep_certificate=True)) == 401
 
 
 def _check_index(index: str) -> None:
@@ -95,15 +127,19 @@ def is_from_another_site(headers: Headers) -> bool:
     return not is_own and headers.get("sec-fetch-site") != "same-origin"
 
 
-def refuses_strangers(engine: Engine, timeout: float | None = None) -> bool:
-    """Raises UnavailableError if the engine does not answer."""
+def refuses_strangers(engine: Engine) -> bool:
+    return status_of(engine.with_authorization(None)) != 200
+
+
+def status_of(engine: Engine, timeout: float | None = None) -> int:
+    """200, 401 or 403 for `GET /`. Raises UnavailableError for anything else."""
     try:
-        engine.with_authorization(None).request("GET", timeout=timeout)
+        engine.request("GET", timeout=timeout)
     except EngineError as error:
         if error.status in (401, 403):
-            return True
+            return error.status
         raise UnavailableError(str(error)) from None
-    return False
+    return 200
 
 
 def access_of(request: Request) -> Access:
@@ -112,13 +148,25 @@ def access_of(request: Request) -> Access:
 
 
 def authorization_of(request: Request) -> str | None:
-    return request.headers.get("authorization") or None
+    """The caller's header. The local node's owner needs none, since the system says who is calling."""
+    if header := request.headers.get("authorization"):
+        return header
+    access = access_of(request)
+    if access.settings.is_private and access.engine.is_local and is_own_account(request):
+        return access.engine.caller
+    return None
 
 
 @contextmanager
 def grant(request: Request, index: str) -> Iterator[Grant]:
     """Every route that names an index reaches the engine through this."""
-    with access_of(request).grant(index, authorization_of(request)) as granted:
+    access = access_of(request)
+    _check_index(index)
+    # The owner sees a public index as its other callers do.
+    authorization = (
+        request.headers.get("authorization") if access.is_public(index) else authorization_of(request)
+    )
+    with access.grant(index, authorization) as granted:
         yield granted
 
 
@@ -132,6 +180,6 @@ def writer(request: Request) -> Engine:
     if engine := access.as_caller(authorization_of(request)):
         return engine
     raise ForbiddenError(
-        "The cluster has no security, so nothing would check who writes. "
-        "Give it security, or serve on 127.0.0.1 without --allow-host."
+        f"{access.why_nobody_is_checked}, so nothing would check who writes. "
+        "Without security, writes need --host 127.0.0.1 and no --allow-host."
     )

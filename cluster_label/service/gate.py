@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cluster_label.errors import ClusterLabelError, InputError
 from cluster_label.service.access import ForbiddenError, is_from_another_site
+from cluster_label.service.load import one_request
 from cluster_label.service.settings import (
     MAX_BODY_BYTES,
     MAX_BULK_BYTES,
@@ -73,7 +74,8 @@ class Gate:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        await self._app(scope, replay, send_safely)
+        with one_request():
+            await self._app(scope, replay, send_safely)
 
     def _check_caller(self, headers: Headers) -> None:
         """Keep other sites' pages out, also one whose name has been made to resolve to this machine."""

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 
 import orjson
@@ -10,13 +11,16 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, H
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cluster_label.service.access import access_of, refuses_strangers
+from cluster_label.errors import ClusterLabelError, UnavailableError
+from cluster_label.local.node import LocalNode
+from cluster_label.service.access import access_of, status_of
 from cluster_label.service.wire import json_response, new_router
 
 HEALTH_TIMEOUT = 2.0
 _METHODS = ("GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS")
 
 _log = logging.getLogger("cluster_label.requests")
+_restarting = threading.Lock()
 _registry = CollectorRegistry()
 _requests = Counter(
     "cluster_label_requests", "Requests answered.", ["method", "route", "status"], registry=_registry
@@ -33,9 +37,28 @@ router = new_router("Operation")
 
 @router.get("/health")
 def health(request: Request) -> Response:
-    """200 while the engine answers, and 503 while it does not. It needs no credentials."""
-    refuses_strangers(access_of(request).engine, HEALTH_TIMEOUT)
+    """200 while the engine answers or has yet to be needed, and 503 otherwise. It needs no credentials."""
+    access = access_of(request)
+    engine, node = access.engine, access.local_node
+    if node is not None and node.has_crashed:  # whatever waits for a 200 would otherwise wait for ever
+        if _restarting.acquire(blocking=False):
+            threading.Thread(target=_restart, args=(node,), daemon=True).start()
+        raise UnavailableError("The local node has ended, and is being started again.")
+    if node is not None and not node.url():
+        if node.is_starting:
+            raise UnavailableError("The local node is starting.")
+    else:
+        status_of(engine if engine.link.identity else engine.with_authorization(None), HEALTH_TIMEOUT)
     return json_response({"status": "ok"})
+
+
+def _restart(node: LocalNode) -> None:
+    try:
+        node.start(_log.info)
+    except ClusterLabelError as error:
+        _log.error(str(error))
+    finally:
+        _restarting.release()
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

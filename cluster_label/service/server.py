@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import tempfile
 import threading
 import time
@@ -57,7 +58,11 @@ def run_workers(
 def worker_app() -> "FastAPI":
     url, timeout, settings = orjson.loads(os.environ[_WORKER_SETTINGS])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    return _warm_app(connect(url, timeout=timeout), Settings(**settings))
+    return _warm_app(connect(url, timeout=timeout, progress=_say, lazy=True), Settings(**settings))
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 def _run_uvicorn(factory: Any, settings: Settings, workers: int, on_ready: Callable[[str], None]) -> None:

@@ -12,7 +12,7 @@ MAX_BODY_BYTES = 1 << 20
 MAX_TEXTS_BYTES = 16 << 20  # the body of POST /service/cluster
 MAX_RECORD_BYTES = 16 << 20  # the body of a write of one record
 MAX_BULK_BYTES = 100 << 20  # Elasticsearch's own limit, at which its clients' helpers cut a batch
-MAX_UPLOAD_BYTES = 50 << 20  # the body of a request under /_topics
+MAX_UPLOAD_BYTES = 32 << 20  # the body of a request under /_topics
 MAX_URL_BYTES = 32 << 10
 
 
