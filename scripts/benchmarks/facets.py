@@ -89,7 +89,7 @@ def ids_in(answer: dict) -> list[str]:
 
 
 def own_index(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
-    direct, ours = Client(engine.url), Client(url)
+    direct, ours = Client(engine.url, engine.caller), Client(url)
     requests = {query: plain_request(query) for query in queries}
     calls = {
         "plain search": lambda query: direct(f"/{name}/_search", requests[query]),
@@ -111,7 +111,7 @@ def foreign_index(engine: Engine, name: str, url: str, queries: list[str], optio
         for half, index in enumerate(halves):
             part = islice(harness.read_lines(options.documents), half, None, 2)
             harness.bulk_load_text(engine, index, harness.write_lines(Path(folder) / "half.jsonl", part))
-    direct, ours = Client(engine.url), Client(url)
+    direct, ours = Client(engine.url, engine.caller), Client(url)
 
     def request(query: str) -> dict:
         return {

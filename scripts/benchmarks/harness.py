@@ -51,16 +51,18 @@ def write_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> Path:
 class Client:
     """The same client calls the engine and the service: one kept connection, and the answer parsed."""
 
-    def __init__(self, url: str) -> None:
-        self._pool = urllib3.connection_from_url(url, timeout=120, retries=False)
+    def __init__(self, url: str, authorization: str | None = None) -> None:
+        headers = {
+            "content-type": "application/json",
+            **({"authorization": authorization} if authorization else {}),
+        }
+        self._pool = urllib3.connection_from_url(url, timeout=120, retries=False, headers=headers)
 
     def __call__(self, path: str, body: Any = None, **query: Any) -> Any:
         if body is None:
             answer = self._pool.request("GET", path, fields=query)
         else:
-            answer = self._pool.request(
-                "POST", path, orjson.dumps(body), headers={"content-type": "application/json"}
-            )
+            answer = self._pool.request("POST", path, orjson.dumps(body))
         if answer.status != 200:
             raise RuntimeError(f"{path}: {answer.status} {answer.data[:300]!r}")
         return orjson.loads(answer.data)
@@ -142,14 +144,15 @@ def bulk_load(
     engine: Engine, name: str, definition: Mapping[str, Any], documents: Iterable[tuple[str, Any]]
 ) -> float:
     """Seconds that the official client's `helpers.bulk` takes to fill a new index and refresh it."""
+    headers = {"authorization": engine.caller} if engine.caller else {}
     if engine.is_opensearch:
         from opensearchpy import OpenSearch, helpers
 
-        client = OpenSearch(engine.url, timeout=600)
+        client = OpenSearch(engine.url, timeout=600, headers=headers)
     else:
         from elasticsearch import Elasticsearch, helpers
 
-        client = Elasticsearch(engine.url, request_timeout=600)
+        client = Elasticsearch(engine.url, request_timeout=600, headers=headers)
     drop(engine, name)
     started = time.perf_counter()
     engine.request("PUT", name, body=definition)

@@ -10,6 +10,7 @@ from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import Engine, check_expression
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus import bigrams
+from cluster_label.facets.corpus.bounded import bounded_search
 from cluster_label.facets.corpus.capabilities import Capabilities
 from cluster_label.facets.corpus.fetched import Fetched, analysed, as_list
 from cluster_label.facets.corpus.foreign_filters import value_filter
@@ -75,7 +76,7 @@ class ForeignIndex:
         return {"query": query}
 
     def fetch(self, request: Mapping[str, Any], params: Mapping[str, Any], summariser: Summariser) -> Fetched:
-        response = self.engine.search(self.name, request, params)
+        response = bounded_search(self.engine, self.name, request, params)
         hits = response["hits"]["hits"]
         texts = hit_texts(self.engine, self.name, self._mapping, hits, request, params)
         if hits and not any(map(any, texts)):

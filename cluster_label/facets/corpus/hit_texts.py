@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cluster_label.engine import Engine, EngineError
+from cluster_label.facets.corpus.bounded import bounded_search
 from cluster_label.facets.corpus.fetched import as_list
 from cluster_label.facets.corpus.mapping import FieldMapping, field_of, values_at
 
@@ -64,11 +65,11 @@ def _fetch_fields(
     routed = {key: params[key] for key in ("routing", "preference") if key in params}
     stored = {**request, "stored_fields": wanted}
     try:
-        answer = engine.search(index, {**stored, "fields": wanted}, routed)
+        answer = bounded_search(engine, index, {**stored, "fields": wanted}, routed)
     except EngineError as error:
         if "_source" not in str(error):  # `fields` is refused where the source is disabled
             raise
-        answer = engine.search(index, stored, routed)
+        answer = bounded_search(engine, index, stored, routed)
     return {
         (hit["_index"], hit["_id"]): {
             name: [text for origin in origins[name] for text in values_at(hit.get("fields"), origin)]
