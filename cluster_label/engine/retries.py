@@ -32,7 +32,8 @@ def send(link: Link, call: Call, *, repeatable: bool) -> Reply:
             elif failure.find(ReadTimeoutError):  # the call itself may be what stalls nodes, so only once
                 again, has_timed_out = repeatable and has_other_node and not has_timed_out, True
             else:
-                again = repeatable and attempt < link.node_count + EXTRA_ATTEMPTS
+                # The local node drops a connection only by dying, perhaps of this very call.
+                again = repeatable and attempt < link.node_count + (1 if link.is_local else EXTRA_ATTEMPTS)
             if not again:
                 doubt = " The write may or may not have been made." * (_was_sent(failure) and not repeatable)
                 raise UnreachableError(_explain(link, failure) + doubt) from None

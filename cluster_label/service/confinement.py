@@ -8,7 +8,7 @@ It is an allow-list, since the DSL keeps gaining ways to read elsewhere. Left ou
   aggregations, and terms with `min_doc_count: 0`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from cluster_label.service.access import ForbiddenError
@@ -18,8 +18,12 @@ Path = tuple[str, ...]
 Rule = Callable[[Any, Path], None]
 
 
-def confine(search: Mapping[str, Any], cluster_aggs: Mapping[str, Any] | None) -> None:
+def confine(
+    search: Mapping[str, Any], cluster_aggs: Mapping[str, Any] | None, params: Collection[str] = ()
+) -> None:
     """Raise ForbiddenError, naming the place, unless all of the request is on the list."""
+    if "search_pipeline" in params:  # it can rewrite the query
+        _refuse(("search_pipeline",))
     _SEARCH(search, ("search_request",))
     _aggregations(cluster_aggs or {}, ("cluster_aggs",))
 

@@ -1,12 +1,14 @@
 """What every request must pass before a route sees it, and the headers that every response carries."""
 
 import re
+from contextlib import ExitStack
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cluster_label.errors import ClusterLabelError, InputError
 from cluster_label.service.access import ForbiddenError, is_from_another_site
+from cluster_label.service.bodies import Bodies
 from cluster_label.service.load import one_request
 from cluster_label.service.settings import (
     MAX_BODY_BYTES,
@@ -36,10 +38,6 @@ _HEADERS = [
 ]
 
 
-class _TooLargeError(InputError):
-    status = 413
-
-
 class _UrlTooLongError(InputError):
     status = 414
 
@@ -47,6 +45,7 @@ class _UrlTooLongError(InputError):
 class Gate:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._settings = app, settings
+        self._bodies = Bodies()
         self._checks_host = is_loopback(settings.host) or bool(settings.allowed_hosts)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,23 +58,26 @@ class Gate:
             await send(message)
 
         path, headers = scope["path"], Headers(scope=scope)
-        try:
-            self._check_caller(headers)
-            _check_url(scope)
-            body = await _read_body(scope, headers, receive, self._body_limit(path))
-        except ClusterLabelError as error:
-            refusal = error_response(path, error.status, error.type, str(error))
-            return await refusal(scope, receive, send_safely)
+        with ExitStack() as until_answered:
+            try:
+                self._check_caller(headers)
+                _check_url(scope)
+                body = await self._bodies.read(headers, receive, self._body_limit(path), until_answered)
+                if body and scope["method"] == "GET":
+                    raise InputError("A GET request takes no body. Use POST, or URL parameters.")
+            except ClusterLabelError as error:
+                refusal = error_response(path, error.status, error.type, str(error))
+                return await refusal(scope, receive, send_safely)
 
-        if not _UPLOAD.fullmatch(path):  # JSON, whatever type curl or an Elasticsearch client gives it
-            scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+            if not _UPLOAD.fullmatch(path):  # JSON, whatever type curl or an Elasticsearch client gives it
+                scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
+            unread: list[Message] = [{"type": "http.request", "body": body}]
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+            async def replay() -> Message:
+                return unread.pop() if unread else await receive()
 
-        with one_request():
-            await self._app(scope, replay, send_safely)
+            with one_request():
+                await self._app(scope, replay, send_safely)
 
     def _check_caller(self, headers: Headers) -> None:
         """Keep other sites' pages out, also one whose name has been made to resolve to this machine."""
@@ -108,17 +110,3 @@ def _check_url(scope: Scope) -> None:
     path = scope["raw_path"].decode("latin-1").lower()
     if "%2f" in (path.split("/")[1] if _RECORD.fullmatch(path) else path):
         raise InputError("An index name cannot hold a slash.")
-
-
-async def _read_body(scope: Scope, headers: Headers, receive: Receive, limit: int) -> bytes:
-    body, declared = bytearray(), int(headers.get("content-length", 0))
-    more = declared > 0 or "transfer-encoding" in headers
-    while more and max(declared, len(body)) <= limit:
-        message = await receive()
-        body += message.get("body", b"")
-        more = message.get("more_body", False)
-    if max(declared, len(body)) > limit:
-        raise _TooLargeError(f"The body of this request may have at most {limit:,} bytes.")
-    if body and scope["method"] == "GET":
-        raise InputError("A GET request takes no body. Use POST, or URL parameters.")
-    return bytes(body)

@@ -13,6 +13,7 @@ MAX_TEXTS_BYTES = 16 << 20  # the body of POST /service/cluster
 MAX_RECORD_BYTES = 16 << 20  # the body of a write of one record
 MAX_BULK_BYTES = 100 << 20  # Elasticsearch's own limit, at which its clients' helpers cut a batch
 MAX_UPLOAD_BYTES = 32 << 20  # the body of a request under /_topics
+MAX_HELD_BYTES = 256 << 20  # the bodies over MAX_BODY_BYTES that one worker holds at once
 MAX_URL_BYTES = 32 << 10
 
 

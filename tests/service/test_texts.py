@@ -3,7 +3,7 @@
 import pytest
 
 from cluster_label.errors import InputError
-from cluster_label.service.carrot2.dictionaries import Dictionary, matcher
+from cluster_label.service.carrot2.dictionaries import Dictionary, label_filter, matcher, word_filter
 from cluster_label.service.carrot2.hints import hint_from
 
 
@@ -66,7 +66,9 @@ def test_list(dcs):
     ("kind", "entry", "matched", "spared"),
     [
         ("exact", "Big Data", ["Big Data"], ["big data", "Big Data Tools"]),
-        ("regexp", r"(?i)data \w+", ["Data mining"], ["big data mining"]),
+        ("regexp", r"(?i)data \w+", ["Data mining", "big data mining"], ["data"]),
+        ("regexp", "^第.+章$", ["第一章"], ["第一章の要点"]),
+        ("regexp", "一覧", ["一覧", "記事一覧表"], ["回覧"]),
         ("glob", "more information", ["More Information"], ["more information here"]),
         ("glob", "data *", ["data", "Data mining tools"], ["database", "big data"]),
         ("glob", "data +", ["data mining"], ["data"]),
@@ -79,6 +81,22 @@ def test_list(dcs):
 )
 def test_dictionary_entries(kind, entry, matched, spared):
     matches = matcher([Dictionary(**{kind: [entry]})])
+    assert [text for text in matched + spared if matches(text)] == matched
+
+
+@pytest.mark.parametrize(
+    ("test", "entries", "matched", "spared"),
+    [
+        (word_filter, {"exact": ["data"]}, ["Data", "DATA", "data mining", "Big Data"], ["big data tools"]),
+        (word_filter, {"regexp": ["^dat"]}, ["Data", "big Database"], ["update"]),
+        (word_filter, {"regexp": ["[^a-z]"]}, ["東京"], ["Data", "Data Mining"]),
+        (word_filter, {"exact": ["トマト"]}, ["トマト", "トマト栽培"], ["栽培"]),
+        (label_filter, {"exact": ["Data Mining"]}, ["data mining", "Data Mining"], ["data", "DATA MINING"]),
+        (label_filter, {"regexp": ["Mining"]}, ["data mining tools"], ["determining"]),
+    ],
+)
+def test_dictionaries_see_words_and_labels_as_carrot2_does(test, entries, matched, spared):
+    matches = test([Dictionary(**entries)])
     assert [text for text in matched + spared if matches(text)] == matched
 
 

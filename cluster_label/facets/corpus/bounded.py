@@ -4,7 +4,7 @@
 aggregations, and then about thirty pages of 4 MB. What a hit weighs is known from the last answer.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
@@ -90,7 +90,7 @@ def _fill(hits: list[Hit], search: Search, contents: Mapping[str, Any]) -> float
     done, fetched_bytes, heaviest, size = 0, 0.0, 0.0, SAMPLE_HITS
     filled = []
     while page := hits[done : done + size]:
-        answer = search({**contents, "query": _these(page), "size": len(page), "track_total_hits": False})
+        answer = search({**contents, "query": these_hits(page), "size": len(page), "track_total_hits": False})
         found = {(hit["_index"], hit["_id"]): hit for hit in answer["hits"]["hits"]}
         present = [hit for hit in page if (hit["_index"], hit["_id"]) in found]
         if not present:
@@ -113,7 +113,8 @@ def _fill(hits: list[Hit], search: Search, contents: Mapping[str, Any]) -> float
     return heaviest
 
 
-def _these(hits: list[Hit]) -> dict[str, Any]:
+def these_hits(hits: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """A query for them. `ids` alone would also match an equal id in another index."""
     ids: dict[str, list[str]] = {}
     for hit in hits:
         ids.setdefault(hit["_index"], []).append(hit["_id"])
@@ -121,7 +122,7 @@ def _these(hits: list[Hit]) -> dict[str, Any]:
         {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": values}}]}}
         for index, values in ids.items()
     ]
-    return {"bool": {"should": each}}
+    return each[0] if len(each) == 1 else {"bool": {"should": each}}
 
 
 def _weigh(hits: list[Hit]) -> float:

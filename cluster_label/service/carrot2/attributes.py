@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from cluster_label.errors import InputError
 from cluster_label.facets import FacetOptions, Facets
 from cluster_label.facets.options import MAX_CLUSTERS
-from cluster_label.service.carrot2.dictionaries import Dictionary, matcher
+from cluster_label.service.carrot2.dictionaries import Dictionary, label_filter, word_filter
 
 # The first is the default.
 ALGORITHMS = {
@@ -109,8 +109,8 @@ class Choice:
             max_clusters=given.maxClusters,
             min_size=min_size or (2 if given.desiredClusterCount else 1),
             excluded_labels=excluded_labels,
-            reject_label=matcher(given.dictionaries.labelFilters),
-            ignore_word=matcher(given.dictionaries.wordFilters),
+            reject_label=label_filter(given.dictionaries.labelFilters),
+            ignore_word=word_filter(given.dictionaries.wordFilters),
         )
 
     def finish(self, facets: Facets, ignored: Sequence[str] = ()) -> None:

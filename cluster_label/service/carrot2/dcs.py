@@ -1,8 +1,6 @@
 """The routes of Carrot2's Document Clustering Server, for texts that are in no index."""
 
-import threading
 import time
-from contextlib import nullcontext
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -14,13 +12,11 @@ from cluster_label.facets.options import MAX_HITS
 from cluster_label.facets.texts import BATCH_CHARACTERS
 from cluster_label.service.carrot2.attributes import ALGORITHMS, LANGUAGES, Attributes, Choice
 from cluster_label.service.carrot2.forms import Algorithm
+from cluster_label.service.load import count_as_heavy
 from cluster_label.service.wire import DcsError, is_on, json_response, new_router
 
 router = new_router("Carrot2 DCS", DcsError)
 Document = dict[str, str | list[str] | None]
-
-# A large request is analysed on all cores, so a second one at once would only add to the memory in use.
-_one_large_request = threading.Lock()
 _LARGE = 5 * BATCH_CHARACTERS
 
 
@@ -73,10 +69,9 @@ def cluster(
     choice = Choice(body.algorithm, body.language, body.parameters or Attributes())
     options = choice.options(body.excluded_labels)
     texts = [_title_and_body(document) for document in body.documents]
-    with (
-        _one_large_request if sum(len(title) + len(rest) for title, rest in texts) > _LARGE else nullcontext()
-    ):
-        facets = cluster_texts(texts, query_hint=choice.attributes.queryHint or "", options=options)
+    if sum(len(title) + len(rest) for title, rest in texts) > _LARGE:
+        count_as_heavy()
+    facets = cluster_texts(texts, query_hint=choice.attributes.queryHint or "", options=options)
     choice.finish(facets)
     answer: dict[str, Any] = {"clusters": list(map(_to_json, facets.clusters)), "info": facets.info}
     if is_on(service_info):

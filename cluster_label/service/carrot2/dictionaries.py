@@ -29,8 +29,36 @@ class Dictionary(BaseModel):
     regexp: list[str] = []
 
 
-def matcher(dictionaries: Sequence[Dictionary]) -> Callable[[str], bool] | None:
-    """A test of whether any entry matches the whole of a word or label. None if there are no entries."""
+Test = Callable[[str], bool]
+
+
+def label_filter(dictionaries: Sequence[Dictionary]) -> Test | None:
+    """Carrot2 tests a label as it shows it, "Data Mining", so entries may be written that way too."""
+    if (matches := matcher(dictionaries)) is None:
+        return None
+    return lambda label: any(map(matches, {label, _capitalised(label)}))
+
+
+def word_filter(dictionaries: Sequence[Dictionary]) -> Test | None:
+    """Carrot2 tests each word in lower case, and lets no phrase begin or end with one that matches."""
+    if (matches := matcher(dictionaries)) is None:
+        return None
+    exact = {text for dictionary in dictionaries for text in dictionary.exact}
+
+    def is_ignored(text: str) -> bool:
+        words = [word.surface for word in analyzer_for(Lexicon()).words(text) if word.surface.strip()]
+        ends = {*words[:1], *words[-1:], *([] if " " in text else [text])}
+        return not exact.isdisjoint({text, text.lower(), *ends}) or any(matches(end.lower()) for end in ends)
+
+    return is_ignored
+
+
+def _capitalised(label: str) -> str:
+    return " ".join(word.capitalize() if word.islower() else word for word in label.split(" "))
+
+
+def matcher(dictionaries: Sequence[Dictionary]) -> Test | None:
+    """Whether an exact entry or a glob matches all of a text, or a regular expression any part of it."""
     exact = {text for dictionary in dictionaries for text in dictionary.exact}
     globs = [glob for dictionary in dictionaries for glob in dictionary.glob]
     regexps = [regexp for dictionary in dictionaries for regexp in dictionary.regexp]
@@ -38,8 +66,8 @@ def matcher(dictionaries: Sequence[Dictionary]) -> Callable[[str], bool] | None:
         return None
     size = sum(len(pattern) + 1 for pattern in globs + regexps)
     check_range("The number of characters in globs and regular expressions", size, 0, MAX_PATTERN_CHARACTERS)
-    any_regexp = _any_of(regexps)
-    any_glob = _any_of([_glob_pattern(glob) for glob in globs])
+    any_regexp = _any_of(regexps, re2.Set.SearchSet)
+    any_glob = _any_of([_glob_pattern(glob) for glob in globs], re2.Set.FullMatchSet)
 
     def matches(text: str) -> bool:
         return bool(
@@ -51,12 +79,12 @@ def matcher(dictionaries: Sequence[Dictionary]) -> Callable[[str], bool] | None:
     return matches
 
 
-def _any_of(patterns: list[str]) -> Any:
+def _any_of(patterns: list[str], new_set: Callable[[Any], Any]) -> Any:
     if not patterns:
         return None
     options = re2.Options()
     options.log_errors, options.never_capture, options.max_mem = False, True, _MAX_PROGRAM_BYTES
-    combined = re2.Set.FullMatchSet(options)
+    combined = new_set(options)
     for pattern in patterns:
         try:
             combined.Add(pattern)

@@ -73,6 +73,7 @@ class UrlOptions(BaseModel):
     routing: str | None = Field(None, max_length=200)
     preference: str | None = Field(None, max_length=100, pattern=r"^[^_]", description="A session's id.")
     search_type: Literal["query_then_fetch", "dfs_query_then_fetch"] | None = None
+    search_pipeline: str | None = Field(None, max_length=200, description="OpenSearch's, for `hybrid`.")
     rest_total_hits_as_int: bool | None = None
     pretty: str | None = None
 

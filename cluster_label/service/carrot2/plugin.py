@@ -73,7 +73,7 @@ def _search(request: Request, index: str, body: SearchWithClusters, url: UrlOpti
     hint = body.query_hint if body.query_hint is not None else choice.attributes.queryHint
     with grant(request, index) as (engine, is_public), _blaming_the_request(engine, index):
         if is_public:
-            confine(search, body.cluster_aggs)
+            confine(search, body.cluster_aggs, url.for_engine())
         if hint is None and mapping is not None:
             _require_ours(engine, index)
         facets = search_with_clusters(
