@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cluster_label.documents.query import Query
-from cluster_label.facets.corpus.hit_texts import these_hits
+from cluster_label.facets.corpus.bounded import these_hits
 from cluster_label.facets.corpus.targets import Target
 from cluster_label.facets.steps.labels import Answer, Question
 

@@ -1,11 +1,10 @@
 """Each hit's title and body, from wherever the engine keeps them."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cluster_label.engine import Engine, EngineError
-from cluster_label.facets.corpus.bounded import bounded_search
+from cluster_label.facets.corpus.bounded import bounded_search, these_hits
 from cluster_label.facets.corpus.fetched import as_list
 from cluster_label.facets.corpus.mapping import FieldMapping, field_of, values_at
 
@@ -43,18 +42,6 @@ def hit_texts(
         return "\n".join([piece for source in sources for piece in pieces[source]])
 
     return [(joined(pieces, mapping.title), joined(pieces, mapping.content)) for pieces in found]
-
-
-def these_hits(hits: Sequence[Hit]) -> dict[str, Any]:
-    """The query that finds these. `ids` alone would also match an equal id in another index."""
-    ids = defaultdict(list)
-    for hit in hits:
-        ids[hit["_index"]].append(hit["_id"])
-    per_index = [
-        {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": values}}]}}
-        for index, values in ids.items()
-    ]
-    return per_index[0] if len(per_index) == 1 else {"bool": {"should": per_index}}
 
 
 def _fetch_fields(
