@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cluster_label.documents.query import Term, parse_query
+from cluster_label.documents.query import Group, Term, parse_query
 from cluster_label.errors import InputError
 
 
@@ -25,7 +25,7 @@ def test_parsing(query, terms):
     assert parse_query(query) == terms
 
 
-@pytest.mark.parametrize("query", ["あ" * 1001, "a " * 51])
+@pytest.mark.parametrize("query", ["あ" * 1001, "a " * 51, f"({'a ' * 51})", "( " * 6])
 def test_a_query_past_the_limits_is_refused(query):
     with pytest.raises(InputError, match="must be from"):
         parse_query(query)
@@ -40,3 +40,27 @@ TERM = st.builds(Term, WORD, st.booleans(), st.booleans())
 def test_written_terms_are_read_back(terms):
     written = ("-" * term.excluded + (f'"{term.text}"' if term.quoted else term.text) for term in terms)
     assert parse_query(" ".join(written)) == terms
+
+
+@pytest.mark.parametrize(
+    ("query", "items"),
+    [
+        (
+            "防災 -(地域 OR 観光)",
+            [Term("防災"), Group((Term("地域"), Term("観光", alternative=True)), excluded=True)],
+        ),
+        (
+            "（防災　地域）OR（観光）",
+            [Group((Term("防災"), Term("地域"))), Group((Term("観光"),), alternative=True)],
+        ),
+        ("(a)OR(b)", [Group((Term("a"),)), Group((Term("b"),), alternative=True)]),
+        ("a NOT(b c)", [Term("a"), Group((Term("b"), Term("c")), excluded=True)]),
+        ("防災(地域 観光", [Term("防災"), Group((Term("地域"), Term("観光")))]),
+        ("1) ダム ()", [Term("1"), Term("ダム")]),
+        ("(株)山田 -第3条(定義)", [Term("(株)山田"), Term("第3条(定義)", excluded=True)]),
+        ("「黒部 ダム」の建設", [Term("黒部 ダム", quoted=True), Term("の建設")]),
+        ('-｢a (b｣ "「c」"', [Term("a (b", quoted=True, excluded=True), Term("「c」", quoted=True)]),
+    ],
+)
+def test_brackets_group_and_corner_brackets_quote(query, items):
+    assert parse_query(query) == items

@@ -1,0 +1,89 @@
+"""Filters as users type them: FIELD=VALUE, and FIELD=A..B on numbers and dates."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cluster_label.errors import InputError
+from cluster_label.files import as_number, date_span
+
+NUMBER, DATE, BOOLEAN, KEYWORD = "number", "date", "boolean", "keyword"
+_RANGE = re.compile(r"(?P<low>.*?)[.．]{2}(?P<excluded>[<＜])?(?P<high>.*)", re.DOTALL)
+
+
+class Field(NamedTuple):
+    """A field that can be counted and sorted."""
+
+    path: str  # its name in the engine
+    kind: str
+
+
+@dataclass(frozen=True)
+class Range:
+    """Numbers or dates from `low` to `high`, both included. None leaves an end open.
+
+    A date stands for its whole period: Range("2024-04", "2025") ends with the last moment of 2025.
+    """
+
+    low: Any = None
+    high: Any = None
+    high_excluded: bool = False
+
+    def __str__(self) -> str:
+        low, high = ("" if end is None else end for end in (self.low, self.high))
+        return f"{low}..{'<' * self.high_excluded}{high}"
+
+
+def split_filter(text: str) -> tuple[str, str]:
+    field, *value = re.split("[=＝]", text, maxsplit=1)
+    if not (field.strip() and value):
+        raise InputError(f"A filter is FIELD=VALUE or FIELD=A..B, not {text!r:.100}.")
+    return field.strip(), value[0]
+
+
+def as_range(value: Any) -> Range | None:
+    """Reads A..B, A.., ..B and A..<B. None for a plain value."""
+    if isinstance(value, Range):
+        return value
+    if isinstance(value, str) and (match := _RANGE.fullmatch(value)):
+        return Range(match["low"].strip() or None, match["high"].strip() or None, bool(match["excluded"]))
+    return None
+
+
+def number_bounds(field: str, wanted: Range) -> dict[str, Any]:
+    """The body of a range query."""
+    bounds = {}
+    for name, end in (("gte", wanted.low), ("lt" if wanted.high_excluded else "lte", wanted.high)):
+        if end is not None:
+            if (number := as_number(end)) is None:
+                raise InputError(f"The field {field!r} holds numbers, and {end!r:.100} is not one.")
+            bounds[name] = number
+    if len(bounds) == 2 and bounds["gte"] > bounds.get("lte", bounds.get("lt", 0)):
+        raise _backwards(field, wanted)
+    return bounds
+
+
+def date_bounds(field: str, wanted: Range) -> dict[str, Any]:
+    """The body of a range query."""
+    bounds = {}
+    if wanted.low is not None:
+        bounds["gte"] = _period(field, wanted.low)[0]
+    if wanted.high is not None:
+        first, after = _period(field, wanted.high)
+        bounds["lt"] = first if wanted.high_excluded else after
+    if len(bounds) == 2 and bounds["gte"] >= bounds["lt"]:
+        raise _backwards(field, wanted)
+    return bounds
+
+
+def _period(field: str, end: Any) -> tuple[str, str]:
+    if (period := date_span(end)) is None:
+        raise InputError(
+            f"The field {field!r} holds dates, and {end!r:.100} is not one. "
+            "Write 2024, 2024-04 or 2024-04-01."
+        )
+    return period
+
+
+def _backwards(field: str, wanted: Range) -> InputError:
+    return InputError(f"The range {wanted} of {field!r} ends before it begins.")
