@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from cluster_label.files import limits
-from cluster_label.files.guesses import guessed_columns, serial_columns
-from cluster_label.files.roles import Schema
+from cluster_label.files.ditto import Ditto, was_merged
+from cluster_label.files.guesses import address_column, guessed_columns, prefecture, serial_columns
+from cluster_label.files.roles import Role, Schema
 from cluster_label.files.table import BadRow, listed, shown, unused_name
 
 _OURS = "cluster_label"
@@ -34,6 +35,10 @@ class ColumnRoles:
         self.serials = serial_columns(sample, self._columns)
         guesses = guessed_columns(schema, sample, self._columns)
         self._schema = replace(schema, given={**guesses, **schema.given})
+        if address := address_column(self._schema, sample, self._columns):
+            area = Role("area", prefecture, keeps_column=True)
+            roles = tuple(area if role.name == "area" else role for role in schema.roles)
+            self._schema = replace(self._schema, roles=roles, given={**self._schema.given, "area": address})
         self._plan = lru_cache(maxsize=256)(self._make_plan)
         self._taken: dict[str, dict[str, None]] = {}
         faults = []
@@ -44,6 +49,9 @@ class ColumnRoles:
                 faults.append(fault)
         if len(faults) == len(sample):
             raise faults[0]
+        areas = self._taken.get("area", ()) if has_cells else ()
+        self._merged = [column for column in areas if was_merged(column, sample)]
+        self._ditto = Ditto(self._taken.get("body", ()), self._merged)
 
     def _make_plan(self, columns: tuple[str, ...]) -> _Plan:
         if len(columns) > limits.COLUMNS:
@@ -54,7 +62,7 @@ class ColumnRoles:
         roles = [
             (r.name, column, r.convert) for r in self._schema.roles for column in assigned.get(r.name, ())
         ]
-        used = {column for _, column, _ in roles}
+        used = {c for r in self._schema.roles if not r.keeps_column for c in assigned.get(r.name, ())}
         reserved = {_OURS, *(role.name for role in self._schema.roles)}
         names, others = {*columns, *reserved}, []
         for column in columns:
@@ -67,6 +75,8 @@ class ColumnRoles:
 
     def fields(self, row: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
         """`fields` with the row's values added. A role without a value is left as it was."""
+        if self.has_cells:
+            self._ditto.resolve(row)
         plan = self._plan(tuple(row))
         for role, column, convert in plan.roles:
             try:
@@ -93,6 +103,7 @@ class ColumnRoles:
         notes = ["took " + ", ".join(taken)]
         if self._schema.main and "id" not in self._taken:
             notes.append("made ids from the content")
+        notes += [f"filled the gaps in {shown(column)} from above" for column in self._merged]
         used = {column for _, column in self.choices()}
         others = [column for column in self._columns if column not in used]
         if (main := self._schema.main) and main not in self._taken and others:

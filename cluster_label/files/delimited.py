@@ -4,13 +4,23 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from cluster_label.files import limits
-from cluster_label.files.grid import HEADER_ROWS, Cells, filled, find_header, header_notes, named_rows
+from cluster_label.files.grid import Grid
+from cluster_label.files.headers import (
+    HEADER_ROWS,
+    QUESTION_CODE,
+    Header,
+    find_header,
+    header_notes,
+    is_figure,
+)
+from cluster_label.files.options import ReadOptions
 from cluster_label.files.roles import Schema
 from cluster_label.files.streams import TextFile
-from cluster_label.files.table import Row
+from cluster_label.files.table import Cells, Row, Table, filled
 
 _SEPARATORS = ",\t;|，"
 _ONE_COLUMN = "\ud800"  # A separator that no text holds.
@@ -18,10 +28,11 @@ _NO_DATA = (["\x1a"], ["```"])  # The end-of-file mark of DOS, and the fence aro
 _EXCEL_HINT = re.compile(r'"?sep=.\W*\n')
 
 
-def delimited_rows(
-    file: TextFile, place: Callable[[int], str], schema: Schema, *, is_csv: bool
-) -> tuple[Iterator[Row], tuple[str, ...]]:
-    """The rows, and notes for the report. `is_csv` says that the file's name promises a table."""
+def delimited_table(
+    table: Table, file: TextFile, schema: Schema, options: ReadOptions, *, is_csv: bool
+) -> Table:
+    """`table` with the file's rows. `is_csv` says that the file's name promises a table."""
+    table, place = replace(table, has_cells=True), table.place
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.RECORD_CHARACTERS))
     head = list(enumerate(io.StringIO(file.head), 1))
     if _EXCEL_HINT.match(file.head):
@@ -29,9 +40,9 @@ def delimited_rows(
     start = head[0][0] - 1 if head else 1
 
     def leading(separator: str) -> list[Cells]:
-        return list(islice(_cells(file, head, separator, place), HEADER_ROWS))
+        return list(islice((row for row in _cells(file, head, separator, place) if row[1]), HEADER_ROWS))
 
-    fits = {separator: _fit(leading(separator), schema, is_csv) for separator in _SEPARATORS}
+    fits = {separator: _fit(leading(separator), separator, schema, is_csv) for separator in _SEPARATORS}
     separator = max(fits, key=fits.__getitem__) if any(fits.values()) else _ONE_COLUMN
     if (
         not any(fit and fit[0] for fit in fits.values())
@@ -43,14 +54,17 @@ def delimited_rows(
         rows = rows[:1]
     header = find_header(rows, schema)
     if separator == _ONE_COLUMN and not is_csv and not header.score:
-        return _plain_lines(file, place, schema.main or "line"), ("took each line for a record",)
+        lines = _plain_lines(file, place, schema.main or "line")
+        return replace(table, rows=lines, notes=("took each line for a record",))
     if len(header.cells) > limits.COLUMNS:
         raise limits.too_wide(place(header.line or 1))
     cells = _cells(file, islice(file.lines(place), start, None), separator, place)
-    return named_rows(cells, header, ragged=False), header_notes(header, rows, "line") if rows else ()
+    grid = Grid(header, schema, "line", options.keep_empty_rows)
+    notes = header_notes(header, rows, "line") if rows else ()
+    return replace(table, rows=grid.rows(cells), notes=notes, late_notes=grid.late_notes)
 
 
-def _fit(rows: list[Cells], schema: Schema, is_csv: bool) -> tuple[float, ...]:
+def _fit(rows: list[Cells], separator: str, schema: Schema, is_csv: bool) -> tuple[float, ...]:
     """How well a separator splits the rows into several columns. Empty if it does not."""
     header = find_header(rows, schema)
     width = len(header.cells)
@@ -61,12 +75,25 @@ def _fit(rows: list[Cells], schema: Schema, is_csv: bool) -> tuple[float, ...]:
     if header.score > 1 or (header.score and (is_csv or regular > 0.5)):
         return header.score, regular, width
     # Prose has commas too, so a table that names no role must show itself by its shape.
-    is_table = (
-        regular > 0.5 and (header.line or regular == 1)
-        if is_csv
-        else header.line and regular == 1 and len(widths) > 2
-    )
+    if is_csv:
+        is_table = regular > 0.5 and (bool(header.line) or regular == 1)
+    else:
+        is_regular = bool(header.line) and regular == 1 and len(widths) > 2
+        is_table = is_regular and (separator == "\t" or _differs_from_data(header, rows))
     return (0, regular, width) if is_table else ()
+
+
+def _differs_from_data(header: Header, rows: list[Cells]) -> bool:
+    """Whether some name is unlike its column: a code, above figures or choices, or far shorter than any."""
+    data = [cells for line, cells in rows if line > header.line and isinstance(cells, list)]
+    for name, cells in zip(header.cells, zip(*data, strict=False), strict=False):
+        values = [cell.strip() for cell in cells if cell.strip()]
+        if values and name not in values and not any(map(str.isdigit, name[:1])):
+            are_choices = 2 * len(set(values)) <= len(values)
+            are_longer = min(map(len, values)) > 2 * len(name)
+            if QUESTION_CODE.match(name) or all(map(is_figure, values)) or are_choices or are_longer:
+                return True
+    return False
 
 
 def _plain_lines(file: TextFile, place: Callable[[int], str], column: str) -> Iterator[Row]:
@@ -78,7 +105,7 @@ def _plain_lines(file: TextFile, place: Callable[[int], str], column: str) -> It
 def _cells(
     file: TextFile, lines: Iterable[tuple[int, str]], separator: str, place: Callable[[int], str]
 ) -> Iterator[Cells]:
-    """The rows that are not empty, each with the number of its first line."""
+    """The rows, each with the number of its first line."""
     spelling: list[str] = []
     first = length = 0
 
@@ -109,8 +136,8 @@ def _cells(
                 cells = f"the quotes from here to line {first + len(spelling) - 1} do not pair up"
             else:
                 cells = _literal_cells(spelling[0], separator)
-        if isinstance(cells, str) or (filled(cells) and cells not in _NO_DATA):
-            yield first, file.undecodable("".join(spelling)) or cells
+        is_empty = isinstance(cells, list) and (not filled(cells) or cells in _NO_DATA)
+        yield first, [] if is_empty else file.undecodable("".join(spelling)) or cells
 
 
 def _literal_cells(line: str, separator: str) -> list[str]:

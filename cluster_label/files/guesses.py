@@ -5,12 +5,14 @@ from typing import Any
 
 from cluster_label.files.people import are_people
 from cluster_label.files.roles import Schema, name_key
-from cluster_label.files.vocabulary import DESCRIPTIONS, PERSON_NAMES, SERIAL_NAMES
+from cluster_label.files.vocabulary import ADDRESS_NAMES, DESCRIPTIONS, PERSON_NAMES, SERIAL_NAMES
 
 Sample = list[dict[str, Any]]
 
 _LONGEST_CHOICE = 20
 _WORD = re.compile(r"[^\W\d_]")
+_PREFECTURE = re.compile(r"\s*(?:〒?\s*\d{3}.?\d{4}\s*)?(東京都|北海道|京都府|大阪府|[一-鿿]{2,3}県)")
+_CODE = re.compile(r"[\w.@-]*\d[\w.@-]*", re.ASCII)
 _SERIAL = re.compile(r"\s*\d{0,4}(\.0?)?\s*")
 
 
@@ -46,6 +48,20 @@ def guessed_columns(schema: Schema, sample: Sample, columns: list[str]) -> dict[
             if column not in serials and are_codes and len(codes) == len(sample):
                 guesses.setdefault("id", column)
     return guesses
+
+
+def address_column(schema: Schema, sample: Sample, columns: list[str]) -> str | None:
+    """Where no column names the area: one of addresses that all begin with their prefecture."""
+    area = next((role for role in schema.roles if role.name == "area"), None)
+    if not area or "area" in schema.given or schema.candidates(area, columns):
+        return None
+    addresses = (column for column in columns if name_key(column) in ADDRESS_NAMES.split())
+    return next((column for column in addresses if all(map(prefecture, texts_of(sample, column)))), None)
+
+
+def prefecture(address: Any) -> str:
+    found = _PREFECTURE.match(str(address))
+    return found[1] if found else ""
 
 
 def texts_of(sample: Sample, column: str) -> list[str]:
@@ -85,5 +101,7 @@ def _is_choice(column: list[str]) -> bool:
 
 
 def has_words(value: Any) -> bool:
-    """Unlike a number, or a date such as 2024年4月1日."""
-    return isinstance(value, str) and len(_WORD.findall(value[:200])) > sum(map(str.isdigit, value[:200]))
+    """Unlike a number, a code such as R_3kTq, or a date such as 2024年4月1日."""
+    if not isinstance(value, str) or _CODE.fullmatch(value[:200]):
+        return False
+    return len(_WORD.findall(value[:200])) > sum(map(str.isdigit, value[:200]))

@@ -121,10 +121,9 @@ class _Reader(Generic[T]):
                 self._reject(table.place(line), str(fault))
             else:
                 yield item
-        if late := [
-            f"{c} for {role}" for role, c in roles.choices() if role != c and (role, c) not in reported
-        ]:
-            self._report(f"{table.name}: further down, also took {listed(late)}.")
+        late = [f"{c} for {role}" for role, c in roles.choices() if role != c and (role, c) not in reported]
+        if notes := [f"further down, also took {listed(late)}"] * bool(late) + table.late_notes():
+            self._report(f"{table.name}: {'; '.join(notes)}.")
 
     def _leading(self, table: Table, rows: Iterator[Row]) -> list[Row]:
         """The first rows, from the first sound one on."""

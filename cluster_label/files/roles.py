@@ -16,7 +16,9 @@ _REMARK = re.compile(r"[(\[【][^(\[【]*[)\]】]\s*$")
 @lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """A column's name without case, width, spaces and punctuation: "Shop_Name" is "shopname"."""
-    return re.sub(r"[\s_.\-()\[\]【】*※・\ufeff\u200b]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(
+        r"[\s_.\-()\[\]【】*※・、,\ufeff\u200b]", "", unicodedata.normalize("NFKC", name).casefold()
+    )
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,13 @@ class Role:
     """Whether it takes all columns that fit, numbered ones too (タグ1, タグ2)."""
     takes_first: bool = False
     """Whether the first of several equally likely columns will do."""
+    keeps_column: bool = False
+    """Whether it takes only a part of the column, which therefore stays a field."""
     is_users: bool = False
     """Whether the user made it, for a column of this name. Only `name` and `area` may share that column."""
 
     @cached_property
-    def _ranks(self) -> dict[str, int]:
+    def ranks(self) -> dict[str, int]:
         tiers = (name_key(self.name), *self.tiers)
         return {name: rank for rank, tier in enumerate(tiers, 1) for name in tier.split()}
 
@@ -43,10 +47,10 @@ class Role:
             return 0
         if len(column) > _LONGEST_NAME:
             return None
-        if rank := self._ranks.get(name_key(column)):
+        if rank := self.ranks.get(name_key(column)):
             return rank
         stem = name_key(_REMARK.sub("", unicodedata.normalize("NFKC", column)))
-        rank = self._ranks.get(stem.rstrip("0123456789") if self.gathers else stem)
+        rank = self.ranks.get(stem.rstrip("0123456789") if self.gathers else stem)
         return rank and rank + len(self.tiers) + 1
 
 
@@ -81,6 +85,11 @@ class Schema:
     def score(self, columns: Collection[str]) -> int:
         """How many roles the columns name."""
         return sum(1 for role in self.roles if self.candidates(role, columns))
+
+    def knows(self, column: str) -> bool:
+        """Whether the user named the column, or its whole name is a role's."""
+        is_given = any(_named(name, [column], False) for name in self.given.values())
+        return is_given or any(name_key(column) in role.ranks for role in self.roles)
 
     def is_served_by(self, columns: Collection[str]) -> bool:
         return not self._unmet({role.name for role in self.roles if self.candidates(role, columns)})

@@ -14,18 +14,19 @@ from typing import IO, Any
 
 from cluster_label.errors import InputError
 from cluster_label.files import limits, values
-from cluster_label.files.delimited import delimited_rows
+from cluster_label.files.delimited import delimited_table
 from cluster_label.files.folders import DOCUMENT_SUFFIXES, HTML, MARKDOWN, document_table, files_in
 from cluster_label.files.json_rows import LOOKS_LIKE_JSON, json_rows
 from cluster_label.files.options import ReadOptions, Source, Upload
 from cluster_label.files.roles import Schema
+from cluster_label.files.sheets import sheet_tables
 from cluster_label.files.streams import TextFile
 from cluster_label.files.table import BadRow, Row, Table, listed, numbered, shown
 
 IN_MEMORY = "the records"
 _JSON = {".json", ".jsonl", ".ndjson"}
 _CSV = {".csv", ".tsv", ".tab"}
-_TABLES = {*_JSON, *_CSV, ".xlsx", ".xlsm"}
+_TABLES = {*_JSON, *_CSV, ".xlsx", ".xlsm", ".xls"}
 _STDIN = Path("-")
 _LONGEST_FILE_NAME = 255
 
@@ -38,7 +39,7 @@ def tables(source: Source, schema: Schema, options: ReadOptions) -> Iterator[Tab
     # A pandas DataFrame iterates over its header.
     if hasattr(source, "to_dict") and hasattr(source, "columns"):
         source = source.to_dict("records")
-    items: Iterable[Any] = [source] if isinstance(source, str | os.PathLike | Mapping) else source
+    items: Any = [source] if isinstance(source, str | os.PathLike | Mapping) else source
     count = len(items) if isinstance(items, Sized) else 0
     items = iter(items)
     first = list(islice(items, 1))
@@ -138,23 +139,25 @@ def _file_tables(
     file.seek(0)
     magic = file.read(4)
     if magic == b"\xd0\xcf\x11\xe0":
-        raise InputError(
-            f"{name} is an old or password-protected Office file. Save it as a plain .xlsx or CSV."
-        )
-    if magic == b"PK\x03\x04":
-        from cluster_label.files.excel import excel_tables
+        from cluster_label.files.xls import xls_sheets
 
-        yield from excel_tables(file, name, schema)
+        yield from sheet_tables(xls_sheets(file, name), name, size, schema, options)
         return
-    text, place = TextFile(file, name, options.encoding), numbered(name, "line")
-    is_json = suffix in _JSON or bool(LOOKS_LIKE_JSON.match(text.head))
-    if is_json:
-        rows, notes = json_rows(text, place, schema), tuple[str, ...]()
+    if magic == b"PK\x03\x04":
+        from cluster_label.files.xlsx import xlsx_sheets
+
+        with xlsx_sheets(file, name) as sheets:
+            yield from sheet_tables(sheets, name, size, schema, options)
+        return
+    text = TextFile(file, name, options.encoding)
+    table = Table(name, iter(()), numbered(name, "line"), lambda: file.tell() / size)
+    if suffix in _JSON or LOOKS_LIKE_JSON.match(text.head):
+        table.rows = json_rows(text, table.place, schema)
     else:
-        rows, notes = delimited_rows(text, place, schema, is_csv=suffix in _CSV)
+        table = delimited_table(table, text, schema, options, is_csv=suffix in _CSV)
     if text.encoding_name != "UTF-8":
-        notes = (f"read it as {text.encoding_name}", *notes)
-    yield Table(name, _to_the_end(rows, text), place, lambda: file.tell() / size, not is_json, notes)
+        table.notes = (f"read it as {text.encoding_name}", *table.notes)
+    yield replace(table, rows=_to_the_end(table.rows, text))
 
 
 def _to_the_end(rows: Iterator[Row], text: TextFile) -> Iterator[Row]:

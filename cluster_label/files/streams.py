@@ -5,20 +5,23 @@ import gzip
 import io
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import filterfalse, islice
 from typing import IO, Any
 
 from cluster_label.errors import InputError
 from cluster_label.files import limits
 
-ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jis_2004", "cp1252"]
+_VOTES = 20
+_VOTE_BYTES = 4_000
 _BLOCK = 1 << 16
 _HEAD = 1 << 18
 # A byte that cannot be decoded becomes a character that no sound text holds, so that only its row is bad.
 _MARK = "\udcff"
 codecs.register_error("cluster_label.mark", lambda error: (_MARK, error.end))
-_WHOLE_CHARACTER = re.compile(rb"[\x00-\x2f]")  # Never part of a longer character in these encodings.
 # NULs that are strewn about, as in UTF-16 without a mark. A NUL or several after a text are only padding.
 _BINARY = re.compile(r"%PDF-|\0|[^\n]*\n\0|[^\n]{0,200}?(\0[^\0\n]){4}")
 
@@ -51,7 +54,7 @@ class TextFile:
         self._file, self.name = file, name
         self._unpacked: _Unpacked | None = None
         self._probe()
-        self.encoding = _codec(encoding or self._detect())
+        self.encoding = _codec(encoding or _detected(self._bytes()))
         self.head = self.open().read(_HEAD)
         if _BINARY.match(self.head):
             raise InputError(
@@ -74,16 +77,6 @@ class TextFile:
         while self._unpacked and self._file.tell() < enough and stream.read(_BLOCK):
             pass
 
-    def _detect(self) -> str:
-        from charset_normalizer import from_bytes
-
-        # No threshold: of the encodings that decode the sample the best is wanted, however odd the text.
-        matches = from_bytes(
-            _sample(self._bytes()), cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False
-        )
-        fitting = [name for match in matches for name in match.could_be_from_charset]
-        return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
-
     def open(self) -> IO[str]:
         """The text from its start."""
         return io.TextIOWrapper(self._bytes(), self.encoding, "cluster_label.mark")
@@ -102,7 +95,7 @@ class TextFile:
 
     @property
     def encoding_name(self) -> str:
-        return self.encoding.removesuffix("-sig").replace("_", "-").upper()
+        return self.encoding.removesuffix("-sig").replace("jis_2004", "jp").replace("_", "-").upper()
 
     def undecodable(self, text: str) -> str:
         """What is wrong if `text` holds bytes that could not be decoded."""
@@ -111,19 +104,20 @@ class TextFile:
         return f"it is not valid {self.encoding_name}; name any other encoding with the option `encoding`"
 
 
-def _sample(stream: IO[bytes]) -> bytes:
-    """The first lines that hold more than ASCII. A cut through a character would defeat detection."""
-    while (block := stream.read(_BLOCK)) and block.isascii():
-        pass
-    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return block[:2]
-    sample = bytearray(block)
-    while len(sample) < 4 * limits.RECORD_CHARACTERS and (more := stream.read(_BLOCK)):
-        gap = _WHOLE_CHARACTER.search(more)
-        sample += more[: gap.end()] if gap else more
-        if gap:
-            break
-    return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
+def _detected(stream: IO[bytes]) -> str:
+    """The first lines with more than ASCII vote. In one sample, a bad byte rules out the right encoding."""
+    import chardet
+
+    votes: defaultdict[str, float] = defaultdict(float)
+    lines = filterfalse(bytes.isascii, iter(partial(stream.readline, _VOTE_BYTES), b""))
+    for line in islice(lines, _VOTES):
+        found = chardet.detect(
+            line, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        )
+        if found["encoding"] and found["confidence"] == 1:  # A byte order mark.
+            return found["encoding"]
+        votes[found["encoding"] or "utf-8"] += found["confidence"]
+    return max(votes, key=votes.__getitem__, default="utf-8")
 
 
 def _codec(encoding: str) -> str:
@@ -132,5 +126,5 @@ def _codec(encoding: str) -> str:
         name = codecs.lookup(encoding).name
     except (LookupError, ValueError):
         raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16, cp932 or euc-jp.") from None
-    # What Windows calls Shift_JIS is CP932, which adds ①, ㈱ and 髙.
-    return {"utf-8": "utf-8-sig", "shift_jis": "cp932"}.get(name, name)
+    # What Windows calls Shift_JIS is CP932, which adds ①, ㈱ and 髙. Its EUC-JP has ① and ㈱ too.
+    return {"utf-8": "utf-8-sig", "shift_jis": "cp932", "euc_jp": "euc_jis_2004"}.get(name, name)

@@ -13,6 +13,10 @@ Row = tuple[int, dict[str, Any] | str]
 """A line number, with the row's values by column or else what is wrong with it."""
 
 
+Cells = tuple[int, list[str] | str]
+"""A line number, with the row's cells or else what is wrong with it. An empty row has no cells."""
+
+
 class BadRow(ValueError):
     """What is wrong with one row. The reader adds where it stands."""
 
@@ -30,6 +34,12 @@ class Table:
     """Whether all values are typed text, where blanks and surrounding spaces mean nothing."""
     notes: tuple[str, ...] = ()
     """What was decided about the file, for the report."""
+    late_notes: Callable[[], list[str]] = list
+    """What was decided while its rows were read."""
+
+
+def filled(cells: Iterable[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
 
 
 def numbered(name: str, unit: str) -> Callable[[int], str]:

@@ -17,6 +17,7 @@ PERSON_NAMES = (
     " 顧客名 ニックネーム author authorname fullname firstname lastname surname username"
     " nickname respondent customername"
 )
+ADDRESS_NAMES = "住所 所在地 address 店舗住所 施設所在地 営業所所在地 営業施設所在地 所在地連結表記"
 DESCRIPTIONS = "description abstract summary snippet 説明 説明文 概要 要約 要旨 詳細"
 
 _ID = "識別子 uid uuid key 管理番号 整理番号 コード"
@@ -60,7 +61,9 @@ RESTAURANT_ROLES = (
         values.label,
         (
             "店名 店舗名 店舗名称 restaurantname shopname storename businessname",
-            "名称 屋号 施設名 施設名称 お店 店舗 レストラン名 飲食店名 restaurant shop store",
+            "名称 屋号 施設名 施設名称 お店 店舗 レストラン名 飲食店名 restaurant shop store"
+            " 営業施設名称屋号又は商号 営業所の名称屋号又は商号 屋号又は商号 営業施設名称"
+            " 営業所名称 営業所の名称 施設の名称 営業所名",
             "名前 title タイトル",
         ),
     ),
@@ -70,9 +73,10 @@ RESTAURANT_ROLES = (
         (
             "エリア エリア名 areaname",
             "地域 地域名",
-            "city town 都市 都市名 市区町村 市区町村名 市町村 市町村名 所在地市区町村",
+            "city town 都市 都市名 市区町村 市区町村名 市町村 市町村名 所在地市区町村 施設所在地市区町村",
             "region district neighborhood neighbourhood 地区 地区名",
-            "prefecture 都道府県 都道府県名 所在地都道府県 地方公共団体名",
+            "prefecture 都道府県 都道府県名 所在地都道府県 施設所在地都道府県",
+            "地方公共団体名",
         ),
     ),
     Role(

@@ -96,7 +96,7 @@ def test_files_of_other_kinds(save, workbook):
     whole = workbook(s=[["body"], ["a"]])
     for content, cause in [
         (whole[: len(whole) // 2], "cut off or damaged"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "cut off or damaged"),
         (b"%PDF-1.7\n", "is not text"),
     ]:
         with pytest.raises(InputError, match=cause):
