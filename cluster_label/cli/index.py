@@ -1,18 +1,9 @@
 """The index command."""
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from cluster_label.cli import options
-from cluster_label.cli.terminal import (
-    open_engine,
-    progress_bars,
-    read_options,
-)
-
-if TYPE_CHECKING:
-    pass
+from cluster_label.cli.terminal import open_engine, progress_bars, read_options
 
 app = typer.Typer()
 

@@ -1,138 +1,115 @@
-"""Documents to a published index."""
+"""Documents as a kind of live index. The fit is the word lists, and statistics that may lag behind writes."""
 
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import islice
-from typing import IO
+from typing import Any
 
-import orjson
-
-from cluster_label.documents.encoding import Document, encode
-from cluster_label.documents.field_types import to_properties, widen_types
-from cluster_label.documents.lexicon import Lexicon
+from cluster_label.documents.encoding import encode
+from cluster_label.documents.lexicon import Lexicon, WordList, with_word_lists
 from cluster_label.documents.statistics import CorpusStatistics, counters_of
-from cluster_label.documents.stored import KIND, MENTIONS_FIELD, IndexData, stored_mentions
-from cluster_label.engine import Engine, Generation, Manifest, load_mapping, new_generation, scan
-from cluster_label.errors import InputError, NotFoundError
-from cluster_label.text import analyse_in_parallel, dictionary_version
+from cluster_label.documents.stored import (
+    KIND,
+    MENTIONS_FIELD,
+    TEXT_FIELDS,
+    TIE_BREAK_FIELD,
+    IndexData,
+    lexicon_of,
+    stored_mentions,
+)
+from cluster_label.engine import Engine, Manifest, load_mapping, scan
+from cluster_label.engine.follower import chunks
+from cluster_label.engine.indices import changes_since_fit, refresh
+from cluster_label.engine.kinds import HIDDEN_FIELD, Encoded, Entry, Fitted, Kind, Spool
+from cluster_label.engine.live import LiveIndex
+from cluster_label.engine.manifest import amend_manifest
+from cluster_label.engine.spool import as_line
+from cluster_label.errors import InputError
+from cluster_label.files import ReadOptions, read_documents, values
+from cluster_label.files.table import BadRow
+from cluster_label.text import analyse_in_parallel
 
-BATCH_BYTES = 250_000
-IDS_AT_ONCE = 5_000
+Progress = Callable[[float], None]
 
-
-@dataclass
-class Spool:
-    """Checked documents waiting on disk. A bad row stops the run before the engine has done any work."""
-
-    file: IO[bytes]
-    field_types: dict[str, str] = field(default_factory=dict)
-    count: int = 0
-
-    def add(self, documents: Iterable[Document]) -> None:
-        self.file.seek(0, 2)
-        for id, fields in documents:
-            widen_types(self.field_types, fields)
-            self._write(orjson.dumps((id, fields), option=orjson.OPT_APPEND_NEWLINE))
-            self.count += 1
-        self._write(b"", flush=True)
-
-    def batches(self) -> Iterator[list[bytes]]:
-        self.file.seek(0)
-        return iter(partial(self.file.readlines, BATCH_BYTES), [])
-
-    def ids(self) -> Iterator[str]:
-        return (orjson.loads(line)[0] for batch in self.batches() for line in batch)
-
-    def _write(self, line: bytes, flush: bool = False) -> None:
-        try:
-            self.file.write(line)
-            if flush:
-                self.file.flush()
-        except OSError as error:
-            raise InputError(
-                f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. Free some space or set TMPDIR."
-            ) from None
+COUNTED_AT_ONCE = 2_000
 
 
-@contextmanager
-def new_spool() -> Iterator[Spool]:
-    with tempfile.TemporaryFile() as file:
-        yield Spool(file)
+class DocumentKind(Kind[Lexicon]):
+    name = KIND
+    analysed_field = TIE_BREAK_FIELD
 
+    def __init__(
+        self,
+        user_dict: WordList | None = None,
+        stopwords: WordList | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        # Read once, and before any work is done: a list may be faulty, or a generator.
+        self._given = with_word_lists(Lexicon(), user_dict, stopwords)
+        self._keeps = (user_dict is None, stopwords is None)
+        self._progress = progress
 
-@dataclass(frozen=True)
-class Writer:
-    engine: Engine
-    name: str
-    shards: int | None = None
-    replicas: int | None = None
-    progress: Callable[[float], None] | None = None
+    def lexicon(self, base: Manifest | None) -> Lexicon:
+        """The word lists that were given, and else the stored ones."""
+        stored = with_word_lists(lexicon_of(base), None, None) if base else self._given
+        words, stop = (stored if keeps else self._given for keeps in self._keeps)
+        return replace(words, stopwords=stop.stopwords)
 
-    def build(self, spool: Spool, lexicon: Lexicon, *, overwrite: bool, base: Manifest | None = None) -> int:
-        """An index of exactly the spooled documents. Returns its count, as the other methods do."""
-        data = IndexData(lexicon, spool.field_types, CorpusStatistics())
-        with self._generation(data, overwrite=overwrite, base=base) as generation:
-            generation.write(self._analysed(spool, data))
-            return generation.publish(data.to_json())
+    def own_fields(self, base: Manifest | None) -> Collection[str]:
+        return TEXT_FIELDS
 
-    def rebuild(self, base: Manifest, spool: Spool, lexicon: Lexicon) -> int:
-        """Analyse again what `base` stores, with the spooled documents in place of those with their ids."""
-        new_ids = set(spool.ids())
-        stored = scan(self.engine, base.generation)
-        spool.add((hit["_id"], hit["_source"]) for hit in stored if hit["_id"] not in new_ids)
-        return self.build(spool, lexicon, overwrite=True, base=base)
+    def fit(self, engine: Engine, records: Spool, base: Manifest | None) -> Fitted:
+        data = IndexData(self.lexicon(base), CorpusStatistics())
+        sources = self._analysed(data.lexicon, records, statistics=data.statistics)
+        return Fitted(load_mapping(KIND), sources, data.to_json)
 
-    def append(self, base: Manifest, data: IndexData, spool: Spool) -> int:
-        """Add to a copy of `base`, which must have the spool's field types and today's dictionary."""
-        with self._generation(data, overwrite=True, base=base, clone=True) as generation:
-            self._uncount(base, spool.ids(), data.statistics)
-            generation.write(self._analysed(spool, data))
-            return generation.publish(data.to_json())
+    def load(self, engine: Engine, manifest: Manifest) -> Lexicon:
+        return lexicon_of(manifest)
 
-    def delete(self, base: Manifest, ids: list[str]) -> int:
-        data = IndexData.of(base)
-        with self._generation(data, overwrite=True, base=base, clone=True) as generation:
-            if missing := generation.delete(ids):
-                listed = ", ".join(map(repr, missing[:10]))
-                raise NotFoundError(f"The index {self.name!r} has no document {listed}. Nothing was deleted.")
-            self._uncount(base, iter(dict.fromkeys(ids)), data.statistics)
-            return generation.publish({**base.data, "statistics": data.statistics.to_json()})
+    def encode(self, engine: Engine, fit: Lexicon, records: list[Entry]) -> Iterable[Encoded]:
+        return encode(fit, list(map(as_line, records)))[0]
 
-    def _generation(
-        self, data: IndexData, *, overwrite: bool, base: Manifest | None, clone: bool = False
-    ) -> AbstractContextManager[Generation]:
-        body = load_mapping(KIND)
-        body["mappings"]["properties"].update(to_properties(data.field_types))
-        return new_generation(
-            self.engine,
-            self.name,
-            KIND,
-            body,
-            dictionary=base.dictionary if base and clone else dictionary_version(),
-            overwrite=overwrite,
-            base=base,
-            clone=clone,
-            shards=self.shards,
-            replicas=self.replicas,
+    def encode_spool(self, engine: Engine, fit: Lexicon, records: Spool, skip: int) -> Iterator[Encoded]:
+        return self._analysed(fit, records, skip)
+
+    def check(self, base: Manifest, source: dict[str, Any]) -> dict[str, Any]:
+        """Without `title` and `body`, the text is looked for as it is in a file."""
+        fields = {name: value for name, value in source.items() if name != HIDDEN_FIELD}
+        if not fields.keys() & TEXT_FIELDS:
+            options = ReadOptions(columns={"id": "", "url": ""})
+            return next(read_documents([fields], options)).fields
+        for name in TEXT_FIELDS:
+            if not isinstance(fields.setdefault(name, ""), str):
+                try:
+                    fields[name] = values.text(fields[name])
+                except BadRow as fault:
+                    raise InputError(f"The field {name!r} {fault}.") from None
+        return fields
+
+    def refit(self, index: LiveIndex, manifest: Manifest) -> None:
+        """Count the stored analyses again. No document depends on the counts, so the generation stays."""
+        engine, statistics = index.engine, CorpusStatistics()
+        operations = manifest.operations + changes_since_fit(engine, manifest)
+        refresh(engine, manifest.generation)
+        request = {"stored_fields": "_none_", "docvalue_fields": [MENTIONS_FIELD], "size": COUNTED_AT_ONCE}
+        hits = scan(engine, manifest.generation, {**request, "query": {"exists": {"field": TIE_BREAK_FIELD}}})
+        for some in chunks(hits, COUNTED_AT_ONCE):
+            statistics.add(len(some), counters_of([stored_mentions(hit.get("fields", {})) for hit in some]))
+        data = {**manifest.data, "statistics": statistics.to_json()}
+        amend_manifest(
+            engine,
+            manifest,
+            lambda latest: replace(latest, data=data, count=statistics.documents, operations=operations),
         )
 
-    def _analysed(self, spool: Spool, data: IndexData) -> Iterator[tuple[str, bytes]]:
-        done = 0
-        for sources, counters in analyse_in_parallel(partial(encode, data.lexicon), spool.batches()):
-            data.statistics.add(len(sources), counters)
+    def _analysed(
+        self, lexicon: Lexicon, records: Spool, skip: int = 0, statistics: CorpusStatistics | None = None
+    ) -> Iterator[Encoded]:
+        done = skip
+        for sources, counters in analyse_in_parallel(partial(encode, lexicon), records.batches(skip)):
+            if statistics is not None:
+                statistics.add(len(sources), counters)
             yield from sources
             done += len(sources)
-            if self.progress:
-                self.progress(done / spool.count)
-
-    def _uncount(self, base: Manifest, ids: Iterator[str], statistics: CorpusStatistics) -> None:
-        """Take those of the documents that `base` has out of the statistics."""
-        while batch := list(islice(ids, IDS_AT_ONCE)):
-            request = {"query": {"ids": {"values": batch}}, "size": len(batch), "_source": False}
-            answer = self.engine.search(base.generation, {**request, "docvalue_fields": [MENTIONS_FIELD]})
-            found = [stored_mentions(hit.get("fields", {})) for hit in answer["hits"]["hits"]]
-            if found:
-                statistics.add(len(found), counters_of(found), sign=-1)
+            if self._progress:
+                self._progress(done / len(records))

@@ -29,9 +29,9 @@ class CorpusStatistics:
     documents: int = 0
     table: Integers = field(default_factory=lambda: np.zeros(2 * COUNTERS, np.int64))
 
-    def add(self, documents: int, counters: Integers, sign: int = 1) -> None:
-        self.documents += sign * documents
-        np.add.at(self.table, counters, sign)
+    def add(self, documents: int, counters: Integers) -> None:
+        self.documents += documents
+        np.add.at(self.table, counters, 1)
 
     def holders(self, keys: Integers) -> Integers:
         """How many documents have each feature."""

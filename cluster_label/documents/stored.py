@@ -3,7 +3,7 @@
 import base64
 import binascii
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from cluster_label.documents.lexicon import Lexicon, analyzer_for
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import Manifest, ManifestCache
+from cluster_label.engine.field_types import FieldTypes
 from cluster_label.text import dictionary_version
 from cluster_label.text.mentions import Mentions
 
@@ -22,23 +23,27 @@ TEXT_FIELDS = ("title", "body")
 @dataclass
 class IndexData:
     lexicon: Lexicon
-    field_types: dict[str, str]
     statistics: CorpusStatistics
+    fields: FieldTypes = field(default_factory=FieldTypes)
 
     def to_json(self) -> dict[str, Any]:
         return {
-            **vars(self.lexicon),
+            "user_words": self.lexicon.user_words,
+            "stopwords": self.lexicon.stopwords,
             "compiled": base64.b64encode(self.lexicon.compiled).decode(),
-            "field_types": self.field_types,
             "statistics": self.statistics.to_json(),
         }
 
     @classmethod
     def of(cls, manifest: Manifest) -> Self:
-        data = manifest.data
-        compiled = base64.b64decode(data["compiled"]) if manifest.dictionary == dictionary_version() else b""
-        lexicon = Lexicon(tuple(map(tuple, data["user_words"])), tuple(data["stopwords"]), compiled)
-        return cls(lexicon, data["field_types"], CorpusStatistics.from_json(data["statistics"]))
+        statistics = CorpusStatistics.from_json(manifest.data["statistics"])
+        return cls(lexicon_of(manifest), statistics, FieldTypes.of(manifest))
+
+
+def lexicon_of(manifest: Manifest) -> Lexicon:
+    data = manifest.data
+    compiled = base64.b64decode(data["compiled"]) if manifest.dictionary == dictionary_version() else b""
+    return Lexicon(tuple(map(tuple, data["user_words"])), tuple(data["stopwords"]), compiled, manifest.format)
 
 
 INDICES = ManifestCache(KIND, lambda manifest: (data := IndexData.of(manifest), analyzer_for(data.lexicon)))

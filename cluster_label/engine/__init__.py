@@ -1,11 +1,11 @@
-"""The search engine: the connection, the life cycle of an index, and the local node."""
+"""The search engine: the connection, and the life cycle of an index. Writers start at live.py."""
 
 from cluster_label.engine.cache import ManifestCache
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import EngineError, NotOursError
 from cluster_label.engine.fields import field_filter, field_terms
-from cluster_label.engine.generation import Generation, claim_name, new_generation
-from cluster_label.engine.indices import IndexInfo, delete_index, list_indices
+from cluster_label.engine.generation import Generation, new_generation
+from cluster_label.engine.indices import IndexInfo, delete_index, index_info, list_indices
 from cluster_label.engine.manifest import (
     GenerationChanged,
     Manifest,
@@ -28,11 +28,11 @@ __all__ = [
     "NotOursError",
     "check_expression",
     "check_generation",
-    "claim_name",
     "connect",
     "delete_index",
     "field_filter",
     "field_terms",
+    "index_info",
     "list_indices",
     "load_mapping",
     "new_generation",

@@ -5,20 +5,23 @@ Other machines go by its heartbeat.
 """
 
 import contextlib
+import math
 import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cluster_label.engine.connection import Engine
-from cluster_label.engine.errors import MissingIndexError
-from cluster_label.engine.names import build_alias, is_generation_of
+from cluster_label.engine.errors import EngineError, MissingIndexError
+from cluster_label.engine.names import LAST_RESORT, build_alias, home_of, is_helper_alias, retired_alias
 from cluster_label.errors import ClusterLabelError
 
-HEARTBEAT_SECONDS = 30.0
+HEARTBEAT_SECONDS = 10.0
+STALLED_AFTER_SECONDS = 60
 DEAD_AFTER_SECONDS = 30 * 60
 _building_here: set[str] = set()
 
@@ -34,47 +37,84 @@ def sign(engine: Engine, generation: str) -> None:
 
 
 @contextlib.contextmanager
-def alive(engine: Engine, generation: str) -> Iterator[None]:
-    """Keep other runs from clearing `generation` until the block ends."""
+def alive(engine: Engine, names: list[str], chosen: Callable[[], str]) -> Iterator[None]:
+    """Keep other runs from clearing a generation, which will have one of `names`, until the block ends."""
     ended = threading.Event()
 
     def beat() -> None:
         while not ended.wait(HEARTBEAT_SECONDS):
             with contextlib.suppress(ClusterLabelError):  # the run itself will meet the same fault
-                sign(engine, generation)
+                sign(engine, chosen())
 
-    _building_here.add(generation)
+    _building_here.update(names)
     threading.Thread(target=beat, name="heartbeat", daemon=True).start()
     try:
         yield
     finally:
         ended.set()
-        _building_here.discard(generation)
+        _building_here.difference_update(names)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A generation as the cluster has it now."""
+
+    index: str
+    aliases: dict[str, Any]
+    run: dict[str, Any]
+
+    @property
+    def is_unfinished(self) -> bool:
+        return build_alias(self.index) in self.aliases
+
+    @property
+    def is_being_built(self) -> bool:
+        """Others wait for such a run, so they give up on it long before they would clear it."""
+        return self.is_unfinished and _is_running(self.index, self.run, STALLED_AFTER_SECONDS)
+
+    @property
+    def is_leftover(self) -> bool:
+        """A finished generation that nobody replaced, such as one restored from a snapshot, is none."""
+        if self.is_unfinished:
+            is_elsewhere = self.run["machine"] != _machine()
+            return not _is_running(self.index, self.run, DEAD_AFTER_SECONDS if is_elsewhere else math.inf)
+        return retired_alias(self.index) in self.aliases and all(map(is_helper_alias, self.aliases))
+
+
+def generations_of(engine: Engine, name: str) -> list[Found]:
+    params = {"expand_wildcards": "open,hidden", "filter_path": "*.mappings._meta,*.aliases"}
+    found = engine.request("GET", f"{name}*", params=params)
+    with contextlib.suppress(EngineError):  # an account may have no rights to such names, and so no index
+        found |= engine.request("GET", f"{LAST_RESORT}{name}.*", params=params)
+    return [
+        Found(index, details.get("aliases", {}), run)
+        for index, details in found.items()
+        if home_of(index) == name
+        and (run := details.get("mappings", {}).get("_meta", {}).get("cluster_label"))
+    ]
+
+
+def is_being_rebuilt(engine: Engine, name: str) -> bool:
+    return any(found.is_being_built for found in generations_of(engine, name))
 
 
 def clear_leftovers(engine: Engine, name: str) -> None:
-    """Delete the generations of `name` that are neither published nor being built."""
-    found = engine.request(
-        "GET",
-        f"{name}-*",
-        params={
-            "expand_wildcards": "open,hidden",
-            "filter_path": "*.mappings._meta,*.settings.index.creation_date",
-        },
-    )
-    for index, details in found.items():
-        run = details.get("mappings", {}).get("_meta", {}).get("cluster_label")
-        if run and is_generation_of(name, index):
-            created = int(details["settings"]["index"]["creation_date"]) / 1000
-            if not _is_running(index, run, created):
-                drop_unless_published(engine, index)
+    """Delete the generations that dead runs had not finished, or had replaced."""
+    for found in generations_of(engine, name):
+        if found.is_leftover:
+            (drop_unfinished if found.is_unfinished else drop)(engine, found.index)
 
 
-def drop_unless_published(engine: Engine, generation: str) -> None:
+def drop_unfinished(engine: Engine, generation: str) -> None:
     """Look at the aliases only now: a run that has ended may have published just before."""
     with contextlib.suppress(MissingIndexError):
-        if not aliases_of(engine, generation).keys() - {build_alias(generation)}:
-            engine.request("DELETE", generation)
+        if build_alias(generation) in aliases_of(engine, generation):
+            drop(engine, generation)
+
+
+def drop(engine: Engine, generation: str) -> None:
+    with contextlib.suppress(MissingIndexError):
+        engine.request("DELETE", generation)
 
 
 def aliases_of(engine: Engine, generation: str) -> dict[str, Any]:
@@ -82,18 +122,18 @@ def aliases_of(engine: Engine, generation: str) -> dict[str, Any]:
     return aliases
 
 
-def _is_running(generation: str, run: dict[str, Any], created: float) -> bool:
+def _is_running(generation: str, run: dict[str, Any], longest_silence: float) -> bool:
     import psutil
 
-    if run["generation"] != generation:  # a clone that still bears the signature of its source
-        return time.time() - created < DEAD_AFTER_SECONDS
+    if time.time() - run["heartbeat"] > longest_silence:
+        return False
     if run["machine"] != _machine():
-        return bool(time.time() - run["heartbeat"] < DEAD_AFTER_SECONDS)
+        return True
     if run["pid"] == os.getpid():
         return generation in _building_here
     try:
         process = psutil.Process(run["pid"])
-        is_another_process = process.create_time() > run["heartbeat"] + 2 * HEARTBEAT_SECONDS
+        is_another_process = process.create_time() > run["heartbeat"] + STALLED_AFTER_SECONDS
         return process.status() != psutil.STATUS_ZOMBIE and not is_another_process
     except psutil.NoSuchProcess:
         return False

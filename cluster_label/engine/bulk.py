@@ -28,17 +28,19 @@ class Action(NamedTuple):
     lines: bytes
 
 
-def index_action(id: str, source: Mapping[str, Any] | bytes) -> Action:
+def index_action(
+    id: str, source: Mapping[str, Any] | bytes, verb: str = "index", **conditions: int
+) -> Action:
     try:
         if not isinstance(source, bytes):
             source = orjson.dumps(source, option=orjson.OPT_SERIALIZE_NUMPY)
-        return Action(id, b'{"index":{"_id":%b}}\n%b\n' % (orjson.dumps(id), source))
+        return Action(id, b"%b\n%b\n" % (orjson.dumps({verb: {"_id": id, **conditions}}), source))
     except orjson.JSONEncodeError as error:
         raise InputError(f"The record {id!r} cannot be stored as JSON: {error}.") from None
 
 
-def delete_action(id: str) -> Action:
-    return Action(id, b'{"delete":{"_id":%b}}\n' % orjson.dumps(id))
+def delete_action(id: str, **conditions: int) -> Action:
+    return Action(id, orjson.dumps({"delete": {"_id": id, **conditions}}) + b"\n")
 
 
 @dataclass
@@ -48,12 +50,10 @@ class Tally:
 
     results: Counter[str] = field(default_factory=Counter)
     unsure: Counter[str] = field(default_factory=Counter)
-    not_found: list[str] = field(default_factory=list)
 
     def add(self, other: "Tally") -> None:
         self.results += other.results
         self.unsure += other.unsure
-        self.not_found += other.not_found
 
     def explains(self, growth: int) -> bool:
         """Whether an index that took these actions may have grown by so many records."""
@@ -61,13 +61,17 @@ class Tally:
         return certain - self.unsure["not_found"] <= growth <= certain + self.unsure["updated"]
 
 
-def send_all(engine: Engine, alias: str, actions: Iterable[Action]) -> Tally:
-    """Apply every action or raise. Memory holds a few batches at a time."""
-    tally = Tally()
-    sender = _Sender(engine, alias)
+def send_all(
+    engine: Engine, alias: str, actions: Iterable[Action], tally: Tally, *, refresh: bool = False
+) -> None:
+    """Apply every action or raise. Memory holds a few batches at a time.
+
+    `tally` takes whole batches in their order, so after an error it tells how many leading actions are done.
+    """
+    sender = _Sender(engine, alias, refresh)
     in_flight: deque[Future[Tally]] = deque()
     try:
-        for batch in _batches(actions):
+        for batch in batches(actions):
             while in_flight and (in_flight[0].done() or len(in_flight) >= CONCURRENT_BATCHES):
                 tally.add(in_flight.popleft().result())
             in_flight.append(sender.send_in_background(batch))
@@ -75,10 +79,9 @@ def send_all(engine: Engine, alias: str, actions: Iterable[Action]) -> Tally:
             tally.add(future.result())
     finally:
         sender.stopped.set()
-    return tally
 
 
-def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
+def batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
     batch: list[Action] = []
     size = 0
     for action in actions:
@@ -92,8 +95,9 @@ def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
 
 
 class _Sender:
-    def __init__(self, engine: Engine, alias: str) -> None:
+    def __init__(self, engine: Engine, alias: str, refresh: bool) -> None:
         self._engine = engine
+        self._params = {**_PARAMS, "refresh": True} if refresh else _PARAMS
         self._alias = alias
         self.stopped = threading.Event()
 
@@ -147,7 +151,7 @@ class _Sender:
         """Send once. Return the actions to send again, and why."""
         body = b"".join(action.lines for action in batch)
         answer = self._engine.request(
-            "POST", self._alias, "_bulk", params=_PARAMS, body=body, timeout=TIMEOUT
+            "POST", self._alias, "_bulk", params=self._params, body=body, timeout=TIMEOUT
         )
         rejected = []
         failure = None
@@ -156,8 +160,6 @@ class _Sender:
             if "error" not in outcome:
                 tally.results[outcome["result"]] += 1
                 tally.unsure[outcome["result"]] += resent
-                if outcome["result"] == "not_found" and not resent:
-                    tally.not_found.append(action.id)
                 continue
             failure = engine_error(self._engine.url, outcome["status"], outcome)
             if failure.status == 400:

@@ -1,33 +1,42 @@
 """Building an index out of sight and publishing it in one step.
 
-An index NAME is an alias on one generation, which never changes once published. Every write builds
-another generation and moves the alias, so a failure at any point leaves the old one answering.
+An index NAME is an alias on one generation. A build or a refit makes another generation and moves the
+alias, so a failure at any point leaves the old one answering.
 """
 
 import contextlib
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from cluster_label.engine import builders, bulk
+from cluster_label.engine import builders, bulk, fence
+from cluster_label.engine.cache import expire
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import EngineError, MissingIndexError, UnreachableError
-from cluster_label.engine.indices import owned_generation
+from cluster_label.engine.indices import SLOW_TIMEOUT, count_records, owned_generation, refresh
 from cluster_label.engine.manifest import (
+    ATTACHMENT_ID,
     FORMAT,
-    HIDE_MANIFEST,
     MANIFEST_FIELD,
     MANIFEST_ID,
     Manifest,
+    attachment_document,
+    checked_id,
     manifest_document,
 )
-from cluster_label.engine.names import build_alias, check_name, new_generation_name
+from cluster_label.engine.names import (
+    build_alias,
+    check_name,
+    is_helper_alias,
+    lock_alias,
+    new_generation_names,
+    retired_alias,
+    write_alias,
+)
 from cluster_label.engine.placement import Placement
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError, UnavailableError
 
-SLOW_TIMEOUT = 3600.0
-MAX_MERGED_CLONE = 100_000
-MAX_ID_BYTES = 512
 SWAP_ATTEMPTS = 10
 # Other clients' searches that began on the old generation get this long to finish.
 GRACE_SECONDS = 0.25
@@ -43,41 +52,53 @@ def new_generation(
     dictionary: str,
     overwrite: bool,
     base: Manifest | None = None,
-    clone: bool = False,
     shards: int | None = None,
     replicas: int | None = None,
+    replaces: Collection[str] = (),
 ) -> Iterator["Generation"]:
     """Start a generation with the settings and mappings in `body`. Leaving the block unpublished drops it.
 
-    `base` is the generation that this one derives from: it may only replace that one, and takes its
-    shards and replicas unless they are given. With `clone` it starts as a copy of `base`.
+    `base` is the generation that this one derives from, and the only one that it may replace. `replaces`
+    names the kinds besides its own that it may overwrite.
     """
-    generation = Generation(engine, name, kind, dictionary, overwrite, base, clone)
+    names = new_generation_names(name)
+    manifest = Manifest(name, names[0], kind, FORMAT, dictionary, {})
+    generation = Generation(engine, manifest, overwrite, base, (kind, *replaces))
     previous = generation.replaceable()
+    placement = Placement.choose(engine, previous and previous.generation, shards, replicas)
     builders.clear_leftovers(engine, name)
-    with builders.alive(engine, generation.index):
+    with builders.alive(engine, names, lambda: generation.index):
         try:
-            generation.create(body, Placement.choose(engine, previous, shards, replicas, clone=clone))
+            generation.create(names, body, placement)
             yield generation
         except (EngineError, UnavailableError) as error:
             if not isinstance(error, UnreachableError) and not generation.published:
                 generation.replaceable()  # the likely cause is that another run has dropped `base`
             raise
         finally:
-            if not generation.published:
-                with contextlib.suppress(ClusterLabelError):  # else the next run clears it
-                    builders.drop_unless_published(engine, generation.index)
+            with contextlib.suppress(ClusterLabelError):  # else the next run clears it
+                generation.clean_up()
 
 
-def claim_name(engine: Engine, name: str, *, overwrite: bool) -> str | None:
-    """The generation that has the name now, if any. Raises if a new one may not take the name."""
+def claim_name(engine: Engine, name: str, *, overwrite: bool, kinds: Collection[str]) -> Manifest | None:
+    """The outline of what has the name now, if anything. Raises if a new generation may not take it."""
     check_name(name)
     current = owned_generation(engine, name)
-    if current is not None and not overwrite:
+    if current is not None and current.kind not in kinds:
         raise ConflictError(
-            f"The index {name!r} exists. Use --replace to rebuild it, or --append to add to it."
+            f"The index {name!r} holds {current.kind}, not {next(iter(kinds))}. "
+            "Choose another name, or delete it first."
+        )
+    if current is not None and not overwrite:
+        raise NameInUseError(
+            f"The index {name!r} exists. Use the option `replace` to rebuild it, "
+            "or the option `append` to add to it."
         )
     return current
+
+
+class NameInUseError(ConflictError):
+    """One of our indices has the name already."""
 
 
 class Generation:
@@ -86,159 +107,162 @@ class Generation:
     def __init__(
         self,
         engine: Engine,
-        name: str,
-        kind: str,
-        dictionary: str,
+        manifest: Manifest,
         overwrite: bool,
         base: Manifest | None,
-        clone: bool,
+        kinds: Collection[str],
     ) -> None:
-        if clone and base is None:
-            raise ValueError("A clone needs a base.")
-        self.name = name
-        self.index = new_generation_name(name)
+        self.manifest = manifest
+        self.name = manifest.name
         self.published = False
         self._engine = engine
-        self._kind = kind
-        self._dictionary = dictionary
-        self._overwrite = overwrite
+        self._overwrite = overwrite or base is not None
         self._base = base
-        self._cloned = base if clone else None
+        self._kinds = kinds
+        self._replaced: str | None = None
         self._tally = bulk.Tally()
 
-    def replaceable(self) -> str | None:
-        """The generation that has the name now, if any. Raises if this one may not take its place."""
-        current = claim_name(self._engine, self.name, overwrite=self._overwrite or self._base is not None)
-        if self._base is not None and current != self._base.generation:
+    @property
+    def index(self) -> str:
+        return self.manifest.generation
+
+    def replaceable(self) -> Manifest | None:
+        """What has the name now, if anything. Raises if this generation may not take its place."""
+        current = claim_name(self._engine, self.name, overwrite=self._overwrite, kinds=self._kinds)
+        if self._base is not None and (current and current.generation) != self._base.generation:
             raise ConflictError(
                 f"Another run changed the index {self.name!r} meanwhile, so this one changed nothing. "
                 "Run it again."
             )
         return current
 
-    def create(self, body: Mapping[str, Any], placement: Placement) -> None:
+    def create(self, names: list[str], body: Mapping[str, Any], placement: Placement) -> None:
+        """Under the first name and with the first settings that the cluster takes."""
         self._placement = placement
-        aliases = {build_alias(self.index): {"is_hidden": True}}
-        if self._cloned:
-            request = {
-                "settings": {**placement.while_building(), "index.blocks.write": False},
-                "aliases": aliases,
-            }
-            path: tuple[str, ...] = (self._cloned.generation, "_clone", self.index)
-        else:
-            mappings = {**body.get("mappings", {}), "_meta": builders.signature(self.index)}
-            unindexed = {"type": "object", "enabled": False}
-            mappings["properties"] = {**mappings.get("properties", {}), MANIFEST_FIELD: unindexed}
-            settings = {**_flatten(body.get("settings", {})), **placement.while_building()}
-            request = {"settings": settings, "mappings": mappings, "aliases": aliases}
-            path = (self.index,)
-        wait = {"timeout": "10m" if self._cloned else "30s"}  # a clone copies where it cannot link
-        answer = self._engine.request("PUT", *path, params=wait, body=request, timeout=SLOW_TIMEOUT)
-        if not answer["shards_acknowledged"]:
-            raise UnavailableError(
-                f"{self._engine.url} found no node for the new index, most likely because its disks are "
-                "nearly full. Free some space, or see GET _cluster/allocation/explain."
-            )
-        if self._cloned:
-            builders.sign(self._engine, self.index)
+        choices = placement.choices()
+        while True:
+            self.manifest = replace(self.manifest, generation=names[0])
+            try:
+                return self._create(body, choices[0])
+            except EngineError as error:
+                if "data stream" in str(error.envelope) and len(names) > 1:
+                    names = names[1:]
+                elif error.status in (400, 403) and len(choices) > 1:
+                    choices = choices[1:]
+                else:
+                    raise
 
-    def write(self, pairs: Iterable[tuple[str, Mapping[str, Any] | bytes]]) -> int:
-        """Add or update records, given as (id, source); return how many. Ids in one call must differ."""
-        tally = self._send(bulk.index_action(_checked(id), source) for id, source in pairs)
-        return tally.results.total()
+    def write(self, pairs: Iterable[tuple[str, Mapping[str, Any] | bytes]]) -> None:
+        """Add or update records, given as (id, source). Ids in one call must differ."""
+        self._send((bulk.index_action(checked_id(id), source) for id, source in pairs), self._tally)
 
-    def delete(self, ids: Iterable[str]) -> list[str]:
-        """Remove records from a clone, and return the ids that it did not have."""
-        return self._send(bulk.delete_action(_checked(id)) for id in dict.fromkeys(ids)).not_found
+    def delete(self, ids: Iterable[str]) -> None:
+        self._send(map(bulk.delete_action, ids), self._tally)
 
     def publish(self, data: dict[str, Any]) -> int:
         """Make this the generation that searches see, with `data` in its manifest. Return its count."""
-        count = self._verified_count()
-        if count == 0 and self._base is None and self.replaceable() is not None:
-            raise InputError(f"The input has no records, so the index {self.name!r} was left as it is.")
-        manifest = Manifest(self.name, self.index, self._kind, FORMAT, self._dictionary, data, count)
-        action = bulk.index_action(MANIFEST_ID, manifest_document(manifest))
-        bulk.send_all(self._engine, build_alias(self.index), [action])
-        self._seal(count)
-        previous = self._swap()
-        self.published = True
-        if previous is not None:
-            time.sleep(GRACE_SECONDS)
-            with contextlib.suppress(ClusterLabelError):  # else the next run clears it
-                builders.drop_unless_published(self._engine, previous)
+        count = self.finish(data=data)
+        self.swap()
         return count
 
-    def _send(self, actions: Iterable[bulk.Action]) -> bulk.Tally:
-        try:
-            tally = bulk.send_all(self._engine, build_alias(self.index), actions)
-        except MissingIndexError:
-            raise ConflictError(
-                f"An index that this run needs was deleted meanwhile, so it left {self.name!r} as it is. "
-                "Run it again."
-            ) from None
-        self._tally.add(tally)
-        return tally
+    def finish(self, attachment: bytes = b"", **details: Any) -> int:
+        """Store the manifest with these details, merge for fast searches, and wait for the replicas."""
+        count, current = self.verified_count(), self.replaceable()
+        if count == 0 and self._base is None and current is not None:
+            raise InputError(f"The input has no records, so the index {self.name!r} was left as it is.")
+        if attachment:
+            self._send([bulk.index_action(ATTACHMENT_ID, attachment_document(attachment))], bulk.Tally())
+        operations = self._tally.results.total() + bool(attachment)
+        self.amend(count=count, operations=operations, epoch=current.epoch + 1 if current else 0, **details)
+        refresh(self._engine, self.index)
+        # A proxy may tire of waiting while the merge goes on, and a hosted cluster may merge by itself.
+        with contextlib.suppress(UnavailableError, EngineError):
+            merge = {"max_num_segments": 1}
+            self._engine.request("POST", self.index, "_forcemerge", params=merge, timeout=SLOW_TIMEOUT)
+        refresh(self._engine, self.index)
+        self._placement.go_live(self._engine, self.index)
+        return count
 
-    def _verified_count(self) -> int:
-        self._call("POST", "_refresh")
-        request = {"size": 0, "track_total_hits": True, "query": HIDE_MANIFEST}
-        count: int = self._engine.search(self.index, request)["hits"]["total"]["value"]
-        if not self._tally.explains(count - (self._cloned.count if self._cloned else 0)):
+    def amend(self, **details: Any) -> None:
+        self.manifest = replace(self.manifest, **details)
+        self._send([bulk.index_action(MANIFEST_ID, manifest_document(self.manifest))], bulk.Tally())
+
+    def verified_count(self) -> int:
+        refresh(self._engine, self.index)
+        count = count_records(self._engine, self.index)
+        if not self._tally.explains(count):
             raise UnavailableError(
                 f"The new index holds {count:,} records, which is not what {self._engine.url} acknowledged, "
                 "so it was not published. Check the cluster's health and run again."
             )
         return count
 
-    def _seal(self, count: int) -> None:
-        """Merge for fast searches, forbid writes (a clone requires that), then make the replicas."""
-        self._call("POST", "_refresh")
-        is_costly = self._cloned and count > MAX_MERGED_CLONE
-        with contextlib.suppress(UnavailableError):  # a proxy may tire of waiting; the merge goes on
-            merge = {"only_expunge_deletes": True} if is_costly else {"max_num_segments": 1}
-            self._call("POST", "_forcemerge", params=merge)
-        self._engine.check_complete(self._call("POST", "_refresh"))
-        self._call("PUT", "_settings", body={"index.blocks.write": True, **self._placement.when_published()})
-        with contextlib.suppress(EngineError):  # it takes a cluster privilege, which a writer may lack
-            self._placement.wait_for_replicas(self._engine, self.index)
-
-    def _swap(self) -> str | None:
-        """Move the alias, and return the generation that had it.
-
-        An alias can have only one write index, so the engine refuses the move if another run has
-        published since we looked: a compare-and-swap that every supported engine has.
-        """
-        previous = self.replaceable()
+    def swap(self, *, fenced: bool = False) -> None:
+        """Move the alias. The engine refuses the move if another run has published since we looked, or,
+        when `fenced`, if a writer has reopened the base (see fence.py)."""
+        previous = self._previous()
         for _ in range(SWAP_ATTEMPTS):
             try:
-                self._engine.request("POST", "_aliases", body={"actions": self._alias_moves(previous)})
-                return previous
+                fence.change_aliases(self._engine, self._alias_moves(previous, fenced))
             except (EngineError, UnreachableError):
-                if owned_generation(self._engine, self.name) == self.index:  # only the answer was lost
-                    return previous
-                expected, previous = previous, self.replaceable()
-                if previous == expected:
-                    raise
+                current = owned_generation(self._engine, self.name)
+                if current is None or current.generation != self.index:  # else only the answer was lost
+                    expected, previous = previous, self._previous()
+                    if previous == expected:
+                        raise
+                    continue
+            self.published, self._replaced = True, previous
+            return expire(self.name)
         raise ConflictError(f"Other runs keep replacing the index {self.name!r}. Run this one again later.")
 
-    def _alias_moves(self, previous: str | None) -> list[dict[str, Any]]:
-        moves = [{"remove": {"index": self.index, "alias": build_alias(self.index)}}]
-        # Aliases that users have put on the old generation move with ours.
-        aliases = builders.aliases_of(self._engine, previous) if previous else {}
-        moves += [{"remove": {"index": previous or "", "alias": alias}} for alias in aliases]
-        aliases[self.name] = {"filter": HIDE_MANIFEST, "is_write_index": True}
-        return moves + [{"add": {"index": self.index, "alias": a, **rest}} for a, rest in aliases.items()]
+    def clean_up(self) -> None:
+        if not self.published:
+            builders.drop_unfinished(self._engine, self.index)
+        elif self._replaced is not None:
+            time.sleep(GRACE_SECONDS)
+            builders.drop(self._engine, self._replaced)
 
-    def _call(self, method: str, action: str, **request: Any) -> Any:
-        return self._engine.request(method, self.index, action, timeout=SLOW_TIMEOUT, **request)
+    def _create(self, body: Mapping[str, Any], placed: Mapping[str, Any]) -> None:
+        mappings = {**body.get("mappings", {}), "_meta": builders.signature(self.index)}
+        unindexed = {"type": "object", "enabled": False}
+        mappings["properties"] = {**mappings.get("properties", {}), MANIFEST_FIELD: unindexed}
+        request = {
+            "settings": {**_flatten(body.get("settings", {})), **placed},
+            "mappings": mappings,
+            "aliases": {build_alias(self.index): {"is_hidden": True}},
+        }
+        answer = self._engine.request("PUT", self.index, body=request, timeout=SLOW_TIMEOUT)
+        if not answer["shards_acknowledged"]:
+            raise UnavailableError(
+                f"{self._engine.url} found no node for the new index, most likely because its disks are "
+                "nearly full. Free some space, or see GET _cluster/allocation/explain."
+            )
 
+    def _send(self, actions: Iterable[bulk.Action], tally: bulk.Tally) -> None:
+        try:
+            bulk.send_all(self._engine, build_alias(self.index), actions, tally)
+        except MissingIndexError:
+            raise ConflictError(
+                f"An index that this run needs was deleted meanwhile, so it left {self.name!r} as it is. "
+                "Run it again."
+            ) from None
 
-def _checked(id: str) -> str:
-    if id == MANIFEST_ID:
-        raise InputError(f"The id {id!r} is reserved. Give the record another.")
-    if not 0 < len(id.encode(errors="replace")) <= MAX_ID_BYTES or id != id.encode(errors="replace").decode():
-        raise InputError(f"The id {id[:40]!r} must be text of 1 to {MAX_ID_BYTES} bytes.")
-    return id
+    def _previous(self) -> str | None:
+        current = self.replaceable()
+        return current.generation if current else None
+
+    def _alias_moves(self, previous: str | None, fenced: bool) -> list[fence.AliasAction]:
+        moves = [fence.release(self.index, build_alias(self.index)), *fence.opening(self.index)]
+        if previous is not None:
+            moves.append(fence.claim(previous, retired_alias(previous)))
+            if fenced:
+                moves.append(fence.claim(self.index, lock_alias(previous)))
+            for alias, details in builders.aliases_of(self._engine, previous).items():
+                if alias == write_alias(previous) or not is_helper_alias(alias):
+                    moves.append(fence.release(previous, alias))
+                if alias != self.name and not is_helper_alias(alias):  # a user's own moves with ours
+                    moves.append({"add": {"index": self.index, "alias": alias, **details}})
+        return [*moves, fence.claim(self.index, self.name, hidden=False)]
 
 
 def _flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -52,11 +52,10 @@ def stalled_run(run_cli, proxy, index_name, documents_file):
             process.kill()
 
 
-@pytest.mark.parametrize("mode", ["--replace", "--append"])
 def test_the_next_run_clears_a_killed_run_but_not_a_live_one(
-    documents, workshop, stalled_run, documents_file, mode
+    documents, workshop, stalled_run, documents_file
 ):
-    process = stalled_run(mode)
+    process = stalled_run("--replace")
     assert found(documents) == ["old0", "old1"]
     documents.index(documents_file("second", 1), replace=True)
     assert len(workshop.indices()) == 2

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cluster_label.engine import (
-    EngineError,
     ManifestCache,
     NotOursError,
     builders,
@@ -28,14 +27,12 @@ def test_an_index_is_built_listed_replaced_and_deleted(workshop):
     assert engine.request("GET", name, "_count")["count"] == 4500
     assert engine.request("GET", name, "_stats")["_all"]["primaries"]["segments"]["count"] == 1
     manifest = read_manifest(engine, name, "documents")
-    assert (manifest.data, manifest.dictionary, manifest.format) == (data, "test", 1)
+    assert (manifest.data, manifest.dictionary, manifest.format) == (data, "test", 2)
     assert [(i.kind, i.count) for i in list_indices(engine) if i.name == name] == [("documents", 4500)]
     with pytest.raises(InputError, match="holds documents, not restaurants"):
         read_manifest(engine, name, "restaurants")
-    with pytest.raises(EngineError, match="blocked"):
-        engine.request("PUT", name, "_doc", "stray", body={})
 
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="option `replace`"):
         workshop.build(["new"], overwrite=False)
     with pytest.raises(InputError, match="no records"):
         workshop.build([])
@@ -47,21 +44,6 @@ def test_an_index_is_built_listed_replaced_and_deleted(workshop):
     assert workshop.indices() == []
     with pytest.raises(NotFoundError):
         delete_index(engine, name)
-
-
-def test_a_clone_changes_nothing_until_published_and_keeps_the_layout(workshop):
-    workshop.build(["a", "b", "c"], shards=3, replicas=0)
-    base = read_manifest(workshop.engine, workshop.name)
-    with workshop.start(base=base, clone=True) as clone:
-        assert clone.write([("c", b'{"number": 9}'), ("d", {})]) == 2
-        assert clone.delete(["a", "a", "absent"]) == ["absent"]
-        assert workshop.ids() == ["a", "b", "c"]
-        assert clone.publish({}) == 3
-    assert workshop.ids() == ["b", "c", "d"]
-    settings = workshop.engine.request("GET", clone.index, "_settings")[clone.index]["settings"]["index"]
-    assert (settings["number_of_shards"], settings["auto_expand_replicas"]) == ("3", "false")
-    with pytest.raises(InputError, match="reindex --shards"):
-        workshop.build(["e"], base=read_manifest(workshop.engine, workshop.name), clone=True, shards=2)
 
 
 def test_a_newer_format_is_refused(workshop, monkeypatch):
@@ -153,7 +135,7 @@ def test_of_two_runs_that_publish_at_once_one_whole_result_wins(workshop, monkey
     assert len(workshop.indices()) == 1
 
 
-def test_an_append_does_not_undo_a_replacement_or_a_deletion(workshop):
+def test_a_rebuild_does_not_undo_a_replacement_or_a_deletion(workshop):
     workshop.build(["old"])
     for interfere, left in (
         (lambda: workshop.build(["newer"]), 1),
@@ -162,11 +144,11 @@ def test_an_append_does_not_undo_a_replacement_or_a_deletion(workshop):
         base = read_manifest(workshop.engine, workshop.name)
         with (
             pytest.raises(ConflictError, match="Another run"),
-            workshop.start(base=base, clone=True) as append,
+            workshop.start(base=base) as rebuild,
         ):
             interfere()
-            append.write([("appended", {})])
-            append.publish({})
+            rebuild.write([("appended", {})])
+            rebuild.publish({})
         assert len(workshop.indices()) == left
 
 
@@ -194,7 +176,9 @@ def test_a_run_on_another_machine_is_cleared_only_when_its_heartbeat_stops(works
     assert (workshop.ids(), len(workshop.indices())) == (["a"], 1)
 
 
-def test_the_cache_asks_only_when_stale(workshop, proxy):
+def test_the_cache_asks_only_when_stale(workshop, proxy, monkeypatch):
+    monkeypatch.setattr("cluster_label.engine.cache.RECHECK_SECONDS", 3600)
+    monkeypatch.setattr(generation, "expire", lambda name: None)  # as if another process were the builder
     engine, cache = workshop.through(proxy).engine, ManifestCache("documents", lambda m: m.data["word"])
 
     def search(manifest, word):

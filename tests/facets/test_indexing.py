@@ -2,10 +2,8 @@ import numpy as np
 import pytest
 
 from cluster_label import Documents
-from cluster_label.documents import index as documents_module
-from cluster_label.documents import indexing
 from cluster_label.documents.stored import IndexData
-from cluster_label.engine import read_manifest
+from cluster_label.engine import read_manifest, rebuild, writer
 from cluster_label.errors import ConflictError, InputError, NotFoundError
 from cluster_label.facets.corpus import own as own_index
 
@@ -14,22 +12,26 @@ CAT, DOG = {"id": "1", "body": "猫が眠る"}, {"id": "2", "body": "犬が走�
 
 def test_a_name_in_use_needs_replace_or_append(documents, found):
     assert documents.index([CAT], replace=True) == 1
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="option `replace`"):
         documents.index([DOG])
     assert documents.index([DOG], replace=True) == 1
     assert found(documents, "") == {"2"}
 
 
-def test_appending_and_deleting_end_where_a_fresh_index_would(engine, documents, articles):
+def test_an_index_that_grew_has_the_statistics_of_a_fresh_one(engine, documents, articles):
     changed = {**articles[0], "body": "満濃池は讃岐のため池である。"}
-    assert documents.index(articles[:100], append=True) == 100
-    assert documents.index([changed, *articles[90:]], append=True) == len(articles)
-    assert documents.delete([articles[1]["id"]]) == len(articles) - 1
+    assert documents.index(articles[:1], append=True) == 1
+    generation = read_manifest(engine, documents.name).generation
+    assert documents.index([changed, *articles[1:]], append=True) == len(articles)
     fresh = Documents(engine, f"{documents.name}-fresh")
-    fresh.index([changed, *articles[2:]])
+    fresh.index([changed, *articles[1:]])
     grown, built = (IndexData.of(read_manifest(engine, d.name)).statistics for d in (documents, fresh))
     assert grown.documents == built.documents and np.array_equal(grown.table, built.table)
+    assert [c.label for c in documents.search("").clusters] == [c.label for c in fresh.search("").clusters]
     assert documents.search("満濃池").total == 1
+    assert documents.delete([changed["id"]]) == len(articles) - 1
+    assert documents.search("満濃池").total == 0
+    assert read_manifest(engine, documents.name).generation == generation
 
 
 def test_a_bad_row_in_an_append_or_an_unknown_id_changes_nothing(documents, found):
@@ -39,18 +41,6 @@ def test_a_bad_row_in_an_append_or_an_unknown_id_changes_nothing(documents, foun
     with pytest.raises(NotFoundError, match="'9'"):
         documents.delete(["1", "9"])
     assert found(documents, "") == {"1"}
-
-
-def test_a_field_may_change_its_type_between_appends(documents, found):
-    documents.index([{**CAT, "size": 3}])
-    documents.index([{**DOG, "size": "大型"}], append=True)
-    documents.index([{"id": "3", "body": "鳥", "size": {"wing": 2}}], append=True)
-    assert {hit.id: hit.source["size"] for hit in documents.search("").hits} == {
-        "1": 3,
-        "2": "大型",
-        "3": {"wing": 2},
-    }
-    assert found(documents, "", filters={"size": 3}) == {"1"}
 
 
 def test_other_fields_are_kept_but_are_no_features(documents):
@@ -94,7 +84,7 @@ def test_a_user_dictionary_of_another_shape_names_its_line(documents, tmp_path):
 def test_a_new_dictionary_warns_until_the_index_is_rebuilt(documents, monkeypatch):
     documents.index([CAT])
     assert "warning" not in documents.search("猫").info
-    for module in (documents_module, indexing, own_index):
+    for module in (rebuild, writer, own_index):
         monkeypatch.setattr(module, "dictionary_version", lambda: "sudachidict-core 20991231")
     facets = documents.search("猫")
     assert facets.total == 1 and "reindex" in facets.info["warning"]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cluster_label.documents.field_types import MAX_FIELDS
 from cluster_label.documents.query import Query
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.documents.stored import (
@@ -17,7 +16,6 @@ from cluster_label.engine import (
     Engine,
     Manifest,
     check_generation,
-    field_filter,
 )
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.fetched import Fetched, analysed_now, as_list
@@ -43,7 +41,7 @@ class OwnIndex:
     ) -> None:
         self.engine, self.name, self.analyzer = engine, manifest.name, analyzer
         self.statistics: CorpusStatistics | None = data.statistics
-        self._manifest, self._field_types = manifest, data.field_types
+        self._manifest, self._field_types = manifest, data.fields
         same = mapping is None or (tuple(mapping.title), tuple(mapping.content)) == (
             OUR_MAPPING.title,
             OUR_MAPPING.content,
@@ -65,10 +63,7 @@ class OwnIndex:
         return phrase_query(self.analyzer, text, TEXT_FIELDS)
 
     def field_filter(self, field: str, value: Any) -> Query:
-        known = ["id", *self._field_types]
-        if len(known) <= MAX_FIELDS and not any(f"{field}.".startswith(f"{name}.") for name in known):
-            raise InputError(f"There is no field {field!r} to filter by. The index has {', '.join(known)}.")
-        return field_filter(field, value)
+        return self._field_types.filter(field, value)
 
     def ranked(self, query: Query, sought: Sequence[str]) -> dict[str, Any]:
         """The part of a search request that finds `query` and orders its hits."""
