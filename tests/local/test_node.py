@@ -27,6 +27,7 @@ def test_two_commands_start_one_node_despite_a_taken_port_and_a_stale_pid(unstar
     assert url == node.url() != f"http://127.0.0.1:{taken}" and url in second
 
     process = node.process()
+    assert node.key() not in " ".join(process.cmdline())
     assert process.uids().real != 0
     engine = connect(url)
     (info,) = engine.request("GET", "_nodes")["nodes"].values()
