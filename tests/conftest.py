@@ -147,38 +147,65 @@ def run_cli():
     return run
 
 
-class SecureEngine:
-    """Elasticsearch with security and TLS. `admin` is an Engine for the superuser, `elastic`."""
+# What docs/engines.md says that an account needs, in OpenSearch's words: on its indices, and on the cluster.
+OPENSEARCH_PERMISSIONS = {
+    "read": (["read"], []),
+    "all": (["indices_all"], ["cluster_composite_ops"]),
+}
 
-    def __init__(self, node):
-        self.url, self.ca_file, self.password = node.url, str(node.ca_file), node.password
+
+class SecureEngine:
+    """An engine with security and TLS. `admin` is an Engine for the superuser, `elastic`."""
+
+    def __init__(self, url, ca_file, password):
+        self.url, self.ca_file, self.password = url, str(ca_file), password
         self.admin = connect(self.url, password=self.password, ca_file=self.ca_file)
 
-    def create_user(self, indices, privileges=("read",)):
-        """Make a user with nothing but these privileges on these indices. Returns (user, password)."""
-        user, password = f"user-{secrets.token_hex(4)}", secrets.token_hex(8)
-        self.admin.request("PUT", "_security", "role", user, body=self._role(indices, privileges))
-        self.admin.request("PUT", "_security", "user", user, body={"password": password, "roles": [user]})
+    def create_user(self, indices, privilege="read"):
+        """Make a user with nothing but this privilege on these indices. Returns (user, password)."""
+        user, password = f"user-{secrets.token_hex(4)}", secrets.token_hex(12)
+        if self.admin.is_opensearch:
+            on_indices, on_cluster = OPENSEARCH_PERMISSIONS[privilege]
+            role = {
+                "index_permissions": [{"index_patterns": indices, "allowed_actions": on_indices}],
+                "cluster_permissions": on_cluster,
+            }
+            self.admin.request("PUT", "_plugins", "_security", "api", "roles", user, body=role)
+            account = {"password": password, "opendistro_security_roles": [user]}
+        else:
+            self.admin.request("PUT", "_security", "role", user, body=self._role(indices, privilege))
+            account = {"password": password, "roles": [user]}
+        self.admin.request("PUT", *self._users, user, body=account)
         return user, password
 
-    def create_api_key(self, indices, privileges=("read",)):
-        """Likewise an API key, in the encoded form that follows `ApiKey ` in a header."""
-        body = {"name": "test", "role_descriptors": {"test": self._role(indices, privileges)}}
-        return self.admin.request("POST", "_security", "api_key", body=body)["encoded"]
+    def delete_user(self, user):
+        self.admin.request("DELETE", *self._users, user)
+
+    def create_credentials(self, indices, privilege="read"):
+        """Likewise, as keywords for `connect`: an API key, or a user on OpenSearch, which has no keys."""
+        if self.admin.is_opensearch:
+            return dict(zip(("user", "password"), self.create_user(indices, privilege), strict=True))
+        body = {"name": "test", "role_descriptors": {"test": self._role(indices, privilege)}}
+        return {"api_key": self.admin.request("POST", "_security", "api_key", body=body)["encoded"]}
 
     @staticmethod
     def basic(user, password):
         """The Authorization header for a user."""
         return "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
 
+    @property
+    def _users(self):
+        return ("_plugins", "_security", "api", "internalusers") if self.admin.is_opensearch else ("_security", "user")
+
     @staticmethod
-    def _role(indices, privileges):
-        return {"indices": [{"names": indices, "privileges": list(privileges)}]}
+    def _role(indices, privilege):
+        return {"indices": [{"names": indices, "privileges": [privilege]}]}
 
 
 @pytest.fixture(scope="session")
 def secure_engine():
-    if not ENGINE_KIND.startswith("elasticsearch"):
-        pytest.skip("needs Elasticsearch: set CLUSTER_LABEL_TEST_ENGINE=elasticsearch-9")
+    if ENGINE_KIND == "local":
+        pytest.skip("needs accounts: set CLUSTER_LABEL_TEST_ENGINE to elasticsearch-9 or opensearch-2")
+    if os.environ.get("MINE"): yield SecureEngine(*os.environ["MINE"].split()); return  # TEMP
     with engines.Node(ENGINE_KIND, secure=True) as node:
-        yield SecureEngine(node)
+        yield SecureEngine(node.url, node.ca_file, node.password)

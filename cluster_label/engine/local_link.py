@@ -68,7 +68,7 @@ class LocalLink(Link):
             return running.nodes
 
     def send(self, call: Call) -> Reply:
-        if not self._has_key and "authorization" not in call.headers:  # no reason to start the node
+        if self.may_start and not self._has_key and "authorization" not in call.headers:  # spare the start
             return Reply(401, {"error": {"root_cause": [_CAUSE], **_CAUSE}, "status": 401})
         try:
             return self._send(call)

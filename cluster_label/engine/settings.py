@@ -85,7 +85,9 @@ def _link_to_own_node(addresses: Sequence[str], progress: Progress | None) -> Li
     from cluster_label.local.node import PLATFORMS, LocalNode
 
     if sys.platform in PLATFORMS and (node := LocalNode()).port() == int(found[1]):
-        return LocalLink(node, progress, addresses[0])
+        # While it is stopped, credentials in the settings mean that another engine has taken its port.
+        is_another = not node.url() and (_setting("API_KEY") or _setting("PASSWORD"))
+        return None if is_another else LocalLink(node, progress, addresses[0])
     return None
 
 

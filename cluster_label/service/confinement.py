@@ -104,6 +104,7 @@ _QUERY = _object(
     "match_all match_none match match_phrase match_phrase_prefix match_bool_prefix multi_match "
     "combined_fields query_string simple_query_string term range prefix wildcard regexp fuzzy exists ids "
     "geo_distance geo_bounding_box rank_feature distance_feature",
+    cluster_label=_object("query match boost _name"),
     terms=_named(_scalars),
     more_like_this=_object(
         "fields max_query_terms min_term_freq min_doc_freq max_doc_freq min_word_length max_word_length "

@@ -12,12 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 import trustme
+from botocore.credentials import Credentials
 from elasticsearch import AsyncElasticsearch, Elasticsearch
 from fastapi.testclient import TestClient
 from opensearchpy import OpenSearch, RequestsAWSV4SignerAuth, RequestsHttpConnection
 
 from cluster_label import Documents, connect, delete_index, samples
 from cluster_label.engine import EngineError, links
+from cluster_label.engine.errors import engine_error
 from cluster_label.errors import InputError, NotFoundError, UnavailableError
 from cluster_label.service.app import create_app
 from cluster_label.service.settings import Settings
@@ -193,9 +195,6 @@ def test_a_clients_credentials_go_with_each_call_and_to_no_caller_of_the_service
 
 
 def test_a_clients_signer_signs_each_call(new_server):
-    pytest.importorskip("botocore")
-    from botocore.credentials import Credentials
-
     server = new_server()
     signer = RequestsAWSV4SignerAuth(Credentials("dummy-id", "dummy-secret"), "ap-northeast-1")
     client = OpenSearch(server.url, http_auth=signer, connection_class=RequestsHttpConnection)
@@ -280,8 +279,6 @@ def test_the_service_lends_no_certificate_that_logs_in(certified, mode, logs_in,
 
 
 def test_the_setting_that_forbids_a_query_is_named():
-    from cluster_label.engine.errors import engine_error
-
     cause = {
         "type": "exception",
         "reason": "x" * 400 + " when 'search.allow_expensive_queries' is set to false.",

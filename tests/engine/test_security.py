@@ -1,4 +1,4 @@
-"""Real Elasticsearch with passwords, roles and TLS."""
+"""Real Elasticsearch and OpenSearch with passwords, roles and TLS."""
 
 import json
 import uuid
@@ -30,14 +30,15 @@ def test_read_on_the_name_alone_is_enough_to_search(
     Documents(secure_engine.admin, f"{name}-private").index(ROWS)
     user, password = secure_engine.create_user([name])
     reader = connect(**cluster, user=user, password=password)
-    assert reader.describe() == f"Elasticsearch at {secure_engine.url}" and not reader.is_opensearch
+    product = "OpenSearch" if secure_engine.admin.is_opensearch else "Elasticsearch"
+    assert reader.describe() == f"{product} at {secure_engine.url}"
     assert [(info.name, info.count) for info in list_indices(reader)] == [(name, 3)]
     assert Documents(reader, name).search("ダム").total == 3
     Documents(secure_engine.admin, name).delete(["d0"])
     assert Documents(reader, name).search("ダム").total == 2
     assert Documents(reader, name).search("寺院").total == 0
 
-    as_reader = {**cluster, "api_key": secure_engine.create_api_key([name])}
+    as_reader = cluster | secure_engine.create_credentials([name])
     result = run_cli("search", "ダム", "--index", name, "--json", **as_reader)
     assert len(json.loads(result.stdout)["hits"]["hits"]) == 2
     result = run_cli("index", documents_file("new", 1), "--index", name, "--replace", **as_reader)
@@ -45,7 +46,7 @@ def test_read_on_the_name_alone_is_enough_to_search(
 
 
 def test_writing_needs_no_cluster_privilege(secure_engine, cluster, name):
-    writer = connect(**cluster, api_key=secure_engine.create_api_key([f"{name}*"], ["all"]))
+    writer = connect(**cluster, **secure_engine.create_credentials([f"{name}*"], "all"))
     documents = Documents(writer, name)
     assert documents.index(ROWS[:2], replace=True) == 2
     assert documents.index(ROWS[2:], append=True) == 3

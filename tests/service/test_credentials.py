@@ -1,4 +1,4 @@
-"""Callers' and the service's credentials, on Elasticsearch with security."""
+"""Callers' and the service's credentials, on an engine with security."""
 
 import pytest
 
@@ -30,7 +30,7 @@ def reader(cluster):
 
 @pytest.fixture(scope="module")
 def outsider(cluster):
-    return {"authorization": "ApiKey " + cluster.create_api_key(["something-else"])}
+    return {"authorization": connect(cluster.url, **cluster.create_credentials(["something-else"])).caller}
 
 
 def test_what_is_cached_for_a_reader_reaches_nobody_else(service, reader, outsider, body):
@@ -52,7 +52,7 @@ def test_a_deleted_user_loses_access_at_once(service, cluster):
     user, password = cluster.create_user([PLACES])
     headers = {"authorization": cluster.basic(user, password)}
     assert service.get(f"/{PLACES}/_areas", headers=headers).status_code == 200
-    cluster.admin.request("DELETE", "_security", "user", user)
+    cluster.delete_user(user)
     assert service.get(f"/{PLACES}/_areas", headers=headers).status_code == 401
     # The reason of a 404 would list the areas.
     assert (
@@ -84,7 +84,7 @@ def test_indices_lists_what_each_caller_may_search(service, reader, outsider):
 
 
 def test_read_on_the_public_index_is_all_that_the_service_needs(cluster, client_for):
-    engine = connect(cluster.url, api_key=cluster.create_api_key([PUBLIC]), ca_file=cluster.ca_file)
+    engine = connect(cluster.url, **cluster.create_credentials([PUBLIC]), ca_file=cluster.ca_file)
     service = client_for(engine, host="0.0.0.0", public=[PUBLIC, PRIVATE])
     for path in (
         "/health",

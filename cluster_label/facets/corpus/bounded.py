@@ -16,6 +16,7 @@ from cluster_label.errors import InputError, UnavailableError
 MAX_FETCHED_BYTES = 256 << 20
 PAGE_BYTES = 4 << 20
 PAGE_HITS = 1_000
+MANY_HITS_BYTES = 16 << 20  # in one answer to a search for more than PAGE_HITS, since those take turns
 SAMPLE_HITS = 3
 GROWTH = 10  # from one page to the next at most, since a few hits say little about the rest
 DEFAULT_SIZE = 10
@@ -47,41 +48,50 @@ def bounded_search(
     """What `engine.search(index, request, params)` answers. `search` may send each body in its place."""
     search = search or (lambda body: engine.search(index, body, params))
     size = int(request.get("size", DEFAULT_SIZE))
-    if size <= SAMPLE_HITS or request.get("stored_fields") in ("_none_", ["_none_"]):
+    if size <= SAMPLE_HITS:
         return search(request)
-    contents = _contents(request)
-    key = (engine.url, index, repr([request.get(name) for name in _ASKED]) + str("highlight" in request))
+    # The best hits are often the shortest, so what a few weigh says nothing about thousands.
+    is_many = size > PAGE_HITS
+    key = (engine.url, index, repr([is_many, "highlight" in request, *map(request.get, _ASKED)]))
     weight = _weights.get(key)
-    if weight is None:
-        sample = search({**_without(request, _AGGREGATIONS), "size": SAMPLE_HITS})["hits"]["hits"]
-        weight = _weigh(sample)
-    if size <= _page_size(weight):
-        try:
-            response = search(request)
-        except EngineError as error:
-            if "circuit_breaking_exception" not in str(error.envelope):
-                raise
-        else:
-            _remember(key, _weigh(response["hits"]["hits"]))
-            return response
-    for _ in range(ATTEMPTS):
-        response = search({**_without(request, contents), "_source": False})
-        hits = response["hits"]["hits"]
-        if len(hits) > _page_size(weight):
+    if weight is None and not is_many:
+        weight = _weigh(search({**_without(request, _AGGREGATIONS), "size": SAMPLE_HITS})["hits"]["hits"])
+    response = None
+    if weight is not None and size * weight <= (MANY_HITS_BYTES if is_many else PAGE_BYTES):
+        if is_many:
             before_heavy_fetch.get()()
-        if heaviest := _fill(hits, search, contents | _only(request, _DEFINITIONS)):
-            _remember(key, heaviest)
-        if heaviest is not None:
-            return response
-    raise UnavailableError(f"{index!r} kept changing while its hits were fetched. Try again.")
+        response = _unless_too_large(search, request)
+    if response is None:
+        response, weight = _in_pages(search, request, index)
+    else:
+        weight = _weigh(response["hits"]["hits"])
+    if len(response["hits"]["hits"]) > (PAGE_HITS if is_many else 0):
+        _remember(key, weight)
+    return response
 
 
-def _contents(request: Mapping[str, Any]) -> dict[str, Any]:
-    """The part of a request that asks for the bulk of each hit, made independent of the query."""
+def _unless_too_large(search: Search, request: Mapping[str, Any]) -> dict[str, Any] | None:
+    try:
+        return search(request)
+    except EngineError as error:
+        if "circuit_breaking_exception" not in str(error.envelope):
+            raise
+        return None
+
+
+def _in_pages(search: Search, request: Mapping[str, Any], index: str) -> tuple[dict[str, Any], float]:
     contents = _only(request, _ASKED)
     if isinstance(request.get("highlight"), dict) and "query" in request:
         contents["highlight"] = {"highlight_query": request["query"], **request["highlight"]}
-    return contents
+    bare = {**_without(request, contents), "_source": False}
+    if contents.get("stored_fields") in ("_none_", ["_none_"]):  # which would leave out the ids too
+        contents = {**_without(contents, ["stored_fields"]), "_source": False}
+    for _ in range(ATTEMPTS):
+        response = search(bare)
+        weight = _fill(response["hits"]["hits"], search, contents | _only(request, _DEFINITIONS))
+        if weight is not None:
+            return response, weight
+    raise UnavailableError(f"{index!r} kept changing while its hits were fetched. Try again.")
 
 
 def _fill(hits: list[Hit], search: Search, contents: Mapping[str, Any]) -> float | None:
@@ -108,7 +118,9 @@ def _fill(hits: list[Hit], search: Search, contents: Mapping[str, Any]) -> float
                 f"{MAX_FETCHED_BYTES >> 20} MiB that one search may fetch. Ask for fewer hits or fields."
             )
         heaviest = max(heaviest, weight)
-        size = min(_page_size(heaviest), size * GROWTH)
+        size = max(1, min(PAGE_HITS, int(PAGE_BYTES / heaviest), size * GROWTH))
+        if len(hits) > PAGE_HITS or len(hits) * heaviest > PAGE_BYTES:
+            before_heavy_fetch.get()()
     hits[:] = filled
     return heaviest
 
@@ -130,15 +142,10 @@ def _weigh(hits: list[Hit]) -> float:
     return len(orjson.dumps(hits)) / len(hits) if hits else 0.0
 
 
-def _page_size(weight: float) -> int:
-    return max(1, min(PAGE_HITS, int(PAGE_BYTES / max(weight, 1))))
-
-
 def _remember(key: tuple[str, str, str], weight: float) -> None:
     if len(_weights) > REMEMBERED_WEIGHTS:
         _weights.clear()
-    if weight:
-        _weights[key] = max(weight, FADING * _weights.get(key, 0))
+    _weights[key] = max(weight, FADING * _weights.get(key, 0))
 
 
 def _only(mapping: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:

@@ -28,5 +28,8 @@ def _texts(node: Any, depth: int) -> Iterator[str]:
                     text = clause.get("query") if isinstance(clause, dict) else clause
                     if isinstance(text, str):
                         yield text
+            elif name == "cluster_label":
+                if isinstance(text := inner.get("query") if isinstance(inner, dict) else inner, str):
+                    yield text
             elif name not in ("must_not", "negative"):
                 yield from _texts(inner, depth - 1)
