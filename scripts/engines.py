@@ -237,6 +237,12 @@ class Node:
             "elastic": {"hash": hashed.stdout.split()[-1], "backend_roles": ["admin"]},
         }
         (folder / "internal_users.yml").write_text(json.dumps(users))
+        # The stock mapping gives every user some permissions, which would hide what an account needs.
+        roles = {
+            "_meta": {"type": "rolesmapping", "config_version": 2},
+            "all_access": {"backend_roles": ["admin"]},
+        }
+        (folder / "roles_mapping.yml").write_text(json.dumps(roles))
         files = {"pemkey": "key.pem", "pemcert": self.ca_file.name, "pemtrustedcas": self.ca_file.name}
         settings = {
             **{

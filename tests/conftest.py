@@ -149,9 +149,10 @@ def run_cli():
 
 # What docs/engines.md says that an account needs, in OpenSearch's words: on its indices, and on the cluster.
 OPENSEARCH_PERMISSIONS = {
-    "read": (["read"], []),
+    "read": (["read"], ["cluster_composite_ops_ro"]),
     "all": (["indices_all"], ["cluster_composite_ops"]),
 }
+OPENSEARCH_LISTING = {"index_patterns": ["*"], "allowed_actions": ["indices:admin/resolve/index"]}
 
 
 class SecureEngine:
@@ -167,7 +168,10 @@ class SecureEngine:
         if self.admin.is_opensearch:
             on_indices, on_cluster = OPENSEARCH_PERMISSIONS[privilege]
             role = {
-                "index_permissions": [{"index_patterns": indices, "allowed_actions": on_indices}],
+                "index_permissions": [
+                    {"index_patterns": indices, "allowed_actions": on_indices},
+                    OPENSEARCH_LISTING,
+                ],
                 "cluster_permissions": on_cluster,
             }
             self.admin.request("PUT", "_plugins", "_security", "api", "roles", user, body=role)
@@ -195,7 +199,11 @@ class SecureEngine:
 
     @property
     def _users(self):
-        return ("_plugins", "_security", "api", "internalusers") if self.admin.is_opensearch else ("_security", "user")
+        return (
+            ("_plugins", "_security", "api", "internalusers")
+            if self.admin.is_opensearch
+            else ("_security", "user")
+        )
 
     @staticmethod
     def _role(indices, privilege):
@@ -206,6 +214,5 @@ class SecureEngine:
 def secure_engine():
     if ENGINE_KIND == "local":
         pytest.skip("needs accounts: set CLUSTER_LABEL_TEST_ENGINE to elasticsearch-9 or opensearch-2")
-    if os.environ.get("MINE"): yield SecureEngine(*os.environ["MINE"].split()); return  # TEMP
     with engines.Node(ENGINE_KIND, secure=True) as node:
         yield SecureEngine(node.url, node.ca_file, node.password)

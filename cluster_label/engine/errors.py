@@ -7,6 +7,7 @@ from cluster_label.errors import ClusterLabelError, InputError, NotFoundError, U
 MAX_REASON_LENGTH = 300
 FULL_DISK_SIGNS = ("flood-stage", "flood stage", "read-only / allow delete", "No space left on device")
 EXPENSIVE_QUERIES = "search.allow_expensive_queries"
+LISTING = "indices:admin/resolve/index"
 LOCKED = "The local node is locked. Send its key as the password: `cluster-label engine key` prints it."
 KEY_ADVICE = "Set CLUSTER_LABEL_API_KEY to what `cluster-label engine key` prints for the node's owner."
 
@@ -60,6 +61,12 @@ def engine_error(url: str, status: int, answer: Any) -> EngineError:
         )
     if any(sign in str(error) for sign in FULL_DISK_SIGNS) and status != 400:
         return FullDiskError(f"The disk of {url} is full. Free some space there and try again.", *details)
+    if status == 403 and f"no permissions for [{LISTING}]" in reason:
+        return EngineError(
+            f"{url} denied this account the list of indices, which needs `{LISTING}` on `*`. "
+            "It can still name an index.",
+            *details,
+        )
     if status == 403 and kind != "cluster_block_exception":
         return EngineError(
             f"{url} denied this account: {reason.partition(', this action is granted')[0]}. "

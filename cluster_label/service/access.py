@@ -10,6 +10,7 @@ from fastapi import Request
 from starlette.datastructures import Headers
 
 from cluster_label.engine import Engine, EngineError, check_expression
+from cluster_label.engine.errors import LISTING
 from cluster_label.engine.links import CertifiedNodes
 from cluster_label.engine.local_link import LocalLink
 from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
@@ -101,7 +102,8 @@ class Access:
         except EngineError as error:
             if error.status in (401, 403):  # not the caller's fault, and the reason names our account
                 raise UnavailableError(
-                    "The cluster refused the service's credentials. They need `read` on each public index."
+                    "The cluster refused the service's credentials. They need `read` on each public index "
+                    f"and, to list those on OpenSearch, `{LISTING}` on `*`."
                 ) from None
             raise
 

@@ -44,7 +44,8 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         body = json.dumps({"fields": {}, "indices": []}).encode()
-        head = f"Content-Type: application/json\r\nX-Elastic-Product: Elasticsearch\r\nContent-Length: {len(body)}"
+        head = "Content-Type: application/json\r\nX-Elastic-Product: Elasticsearch\r\n"
+        head += f"Content-Length: {len(body)}"
         self.wfile.write(f"HTTP/1.1 {status} -\r\n{head}\r\n\r\n".encode() + body)
 
     do_GET = do_POST = do_PUT = do_DELETE = answer

@@ -76,11 +76,14 @@ def test_a_lookup_runs_with_the_callers_rights_and_never_with_ours(service, read
     assert sorted(hit["_id"] for hit in answer["hits"]["hits"]) == ["c3", "t0", "t1", "t2"]
 
 
-def test_indices_lists_what_each_caller_may_search(service, reader, outsider):
+def test_indices_lists_what_each_caller_may_search(service, cluster, reader, outsider):
     def names(headers):
-        return [index["name"] for index in service.get("/_indices", headers=headers).json()["indices"]]
+        listed = service.get("/_indices", headers=headers).json()["indices"]
+        # OpenSearch lets an account list all names or none, so only ours are known to be readable.
+        return [i["name"] for i in listed if i["kind"] != "foreign" or not cluster.admin.is_opensearch]
 
-    assert (names({}), names(reader), names(outsider)) == ([PUBLIC], [PLACES, PRIVATE, FOREIGN], [])
+    readable = [PLACES, PRIVATE] if cluster.admin.is_opensearch else [PLACES, PRIVATE, FOREIGN]
+    assert (names({}), names(reader), names(outsider)) == ([PUBLIC], readable, [])
 
 
 def test_read_on_the_public_index_is_all_that_the_service_needs(cluster, client_for):
