@@ -1,0 +1,75 @@
+"""Footers and greetings: sentences that many answers end or begin with, whatever else they say."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from statistics import fmean
+
+from cluster_label.text import fold
+
+FEWEST_TEXTS, LEAST_SHARE = 3, 0.01
+SHORTEST_FOOTER = 14  # letters; answers often end alike in fewer
+LONGEST_GREETING = 40  # a longer opening is a form letter, to which people add a line
+NEARLY_ALL = 0.85
+ALIKE = 0.25  # the share of their letter triples that the rests of two texts have in common
+_COMPARED = 20
+
+# A line break inside a sentence parts it too, so a footer is found however its lines are wrapped.
+_SENTENCE = re.compile(r"[^\n]+?(?:[。！？]+[」）)]*|[.!?]+(?=\s)|$|(?=※))\s*|\s+", re.MULTILINE)
+_NO_LETTERS = re.compile(r"[\W\d_]+")  # a ticket's number and date differ each time
+
+
+def find_footers(texts: Collection[str]) -> list[str]:
+    """`texts` are distinct. Each sentence comes as it is first spelt."""
+    keyed = [[key for key in map(_key, _SENTENCE.findall(text)) if key] for text in texts]
+    counts = Counter(key for keys in keyed for key in set(keys))
+    fewest = max(FEWEST_TEXTS, LEAST_SHARE * len(texts))
+    holders = defaultdict(list)
+    for keys in keyed:
+        for key in {keys[0], keys[-1]} if len(keys) > 1 else ():
+            if counts[key] >= fewest:
+                holders[key].append(keys)
+    footers: set[str] = set()
+    for key, own in holders.items():
+        # What is also said alone, or in the middle of a text, is something that people say.
+        if len(own) >= max(fewest, NEARLY_ALL * counts[key]):
+            footers |= _block(key, own)
+    spellings: dict[str, str] = {}
+    for text, keys in zip(texts, keyed, strict=True):
+        if any(key in footers and key not in spellings for key in keys):
+            for sentence in _SENTENCE.findall(text):
+                spellings.setdefault(_key(sentence), sentence.strip())
+    return [sentence for key, sentence in spellings.items() if key in footers]
+
+
+def without_footers(texts: Sequence[str], footers: Sequence[str]) -> Sequence[str]:
+    keys = {_key(sentence) for footer in footers for sentence in _SENTENCE.findall(footer)} - {""}
+    if not keys:
+        return texts
+    return ["".join(s for s in _SENTENCE.findall(text) if _key(s) not in keys).strip() for text in texts]
+
+
+def _block(edge: str, holders: list[list[str]]) -> set[str]:
+    """The sentences that always come with this first or last one, if together they are a footer."""
+    together = Counter(key for keys in holders for key in set(keys))
+    block = {key for key, count in together.items() if count >= NEARLY_ALL * len(holders)}
+    closes = sum(keys[-1] == edge for keys in holders)
+    if len(holders) * (1 - NEARLY_ALL) < closes < len(holders) * NEARLY_ALL:
+        return set()
+    length = sum(map(len, block))
+    if length < SHORTEST_FOOTER or (closes < len(holders) / 2 and length > LONGEST_GREETING):
+        return set()
+    sample = holders[:: len(holders) // _COMPARED + 1]
+    rests = [_triples("".join(key for key in keys if key not in block)) for keys in sample]
+    alike = fmean(len(a & b) / min(len(a), len(b)) if a and b else 1 for a, b in combinations(rests, 2))
+    return block if alike < ALIKE else set()
+
+
+def _key(sentence: str) -> str:
+    return _NO_LETTERS.sub("", fold(sentence))
+
+
+def _triples(letters: str) -> set[str]:
+    size = 6 if letters.isascii() else 3  # Latin letters say half as much
+    return {letters[start : start + size] for start in range(max(len(letters) - size + 1, bool(letters)))}

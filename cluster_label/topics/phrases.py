@@ -1,0 +1,196 @@
+"""The phrases of a text that could name a topic.
+
+Each word gets a letter, and patterns read the letters:
+
+    駅前  の  駐車場  が  とても  少なく  て  困る
+     N    o     N     g     r       P     t    P
+
+gives the names 駅前, 駐車場 and 駅前の駐車場, and the statements 駐車場が少ない and 駅前の駐車場が少ない.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cluster_label.text import Word, words
+from cluster_label.topics.roles import Role, role_of
+
+_NAME = r"x?N(?:[xNs]{0,4}[Ns])?"
+_NAMES = re.compile(rf"(?<![dxNs])({_NAME})(?![xNsS])(?=(?:o({_NAME})(?![xNsS]))?)")
+_STATEMENTS = re.compile(
+    rf"(?<![dxNs])(?=(?P<owner>{_NAME}o)?(?P<subject>{_NAME})(?P<particle>g{{1,2}})[r,]{{0,3}}"
+    rf"(?P<predicate>[PB]|N(?=S|t|\.|$))(?P<tail>[SBt]*))"
+)
+_PARTICLES = {"が", "を", "は", "も", "に", "で", "へ"}
+_BARE_PREDICATES = {"有る", "無い", "欲しい", "成る", "出来る"}
+_WISHES = {"欲しい", "下さる", "たい"}
+# What follows a predicate and changes what it says. The label ends with the last of these.
+_TELLING = {
+    *_WISHES,
+    "ない",
+    "無い",
+    "ず",
+    "居る",
+    "おる",
+    "難い",
+    "辛い",
+    "にくい",
+    "づらい",
+    "易い",
+    "やすい",
+    "過ぎる",
+}
+_TELLING |= {"れる", "られる", "成る", "出来る"}
+_ENGLISH_PARTICLES = {"up", "out", "off", "back"}
+_LONGEST_ENGLISH, _MOST_ENGLISH_WORDS = 6, 3
+
+
+class Phrase(NamedTuple):
+    keys: tuple[str, ...]  # of its names and predicate
+    mood: str  # empty for a name. Phrases with the same keys and mood say the same.
+    text: str
+    query: tuple[str, ...]  # what its AND query looks for
+
+
+class Phrases:
+    def __init__(self) -> None:
+        self._letters: dict[int, str] = {}  # by the identity of a word, which the corpus keeps alive
+
+    def of(self, text: Sequence[Word]) -> list[Phrase]:
+        known = self._letters
+        letters = "".join([known.get(id(word)) or known.setdefault(id(word), _letter(word)) for word in text])
+        if any(word.pos and word.key for word in text):
+            return [*_names(text, letters), *_statements(text, letters)]
+        return list(_english(text, letters))
+
+
+def query_of(label: Sequence[Word]) -> list[str]:
+    """What the AND query for a label looks for: 駐車場 and 少ない for 駐車場が少ない."""
+    letters = "".join(map(_letter, label))
+    parts = [_spelt(label[slice(*found.span())]) for found in re.finditer(r"[dxNs]*N[xNs]*|P", letters)]
+    return parts or [_spelt(label)]
+
+
+def _letter(word: Word) -> str:
+    """N noun, x prefix, s suffix, d number, P predicate, B ある and the like, S する, t auxiliary,
+    g particle, o の, r adverb, w English grammar, _ space, a comma, a full stop for other marks, - all else."""
+    role, (tag, subtag) = role_of(word), (word.pos or ("", ""))[:2]
+    if not word.key:
+        if word.kind in (words.SPACE, words.HYPHEN, words.APOSTROPHE):
+            return "_"
+        return "," if word.surface in "、，," else "."
+    if not word.pos and role != Role.NOUN:
+        return "d" if word.kind == words.NUMERAL else "w"
+    if tag == "助詞":
+        is_te = subtag == "接続助詞" and word.surface in "てで"
+        if subtag == "接続助詞" and not is_te:
+            return "-"
+        return "t" if is_te else "o" if word.key == "の" else "g" if word.key in _PARTICLES else "-"
+    if word.key == "為る":
+        return "S"
+    if tag != "助動詞" and word.key in _BARE_PREDICATES:
+        return "B"
+    if (
+        tag == "助動詞"
+        or word.key in _TELLING
+        or (tag == "動詞" and subtag == "非自立可能" and role == Role.NONE)
+    ):
+        return "t"
+    if role == Role.AFFIX:
+        return "x" if word.kind == words.PREFIX else "s"
+    if word.kind == words.NUMERAL:
+        return "d"
+    if tag == "副詞":
+        return "r"
+    return {Role.NOUN: "N", Role.PREDICATE: "P"}.get(role, "-")
+
+
+def _spelt(text: Sequence[Word]) -> str:
+    return "".join([word.surface for word in text]).replace("\n", "")
+
+
+def _key(text: Sequence[Word]) -> str:
+    return "".join([word.key for word in text])
+
+
+def _name(*parts: Sequence[Word]) -> Phrase:
+    spellings = tuple(map(_spelt, parts))
+    return Phrase(tuple(map(_key, parts)), "", "の".join(spellings), spellings)
+
+
+def _names(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
+    for found in _NAMES.finditer(letters):
+        start, end = found.span(1)
+        yield _name(text[start:end])
+        if found[2]:
+            yield _name(text[start:end], text[slice(*found.span(2))])
+        # 保育園 may name a topic in which all say 認可保育園 or 保育園不足.
+        for cut in range(start + 1, end):
+            if letters[cut] != "s" and letters[cut - 1] != "x":
+                yield _name(text[start:cut])
+                yield _name(text[cut:end])
+
+
+def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
+    for found in _STATEMENTS.finditer(letters):
+        subject, tail = text[slice(*found.span("subject"))], text[slice(*found.span("tail"))]
+        predicate, particle = text[found.start("predicate")], _spelt(text[slice(*found.span("particle"))])
+        is_noun = found["predicate"] == "N"
+        if is_noun and not "".join(predicate.pos[2:3]).startswith(("サ変", "形状詞")):
+            continue  # only nouns such as 不足 and 不便 state something
+        if predicate.key == "成る" or (particle == "で" and found["predicate"] == "B"):
+            continue
+        said = {word.key for word in (predicate, *tail)}
+        negations = sum(word.part_of_speech == "negation" for word in tail)
+        mood = ("wish" if said & _WISHES else "fact") + "-not" * (negations % 2)
+        names = (
+            [text[found.start("owner") : found.end("owner") - 1], subject] if found["owner"] else [subject]
+        )
+        spellings, ending = list(map(_spelt, names)), _ending(predicate, tail)
+        sought = spellings if predicate.key == "有る" else [*spellings, predicate.lemma or predicate.surface]
+        yield Phrase(
+            (*map(_key, names), predicate.key), mood, "の".join(spellings) + particle + ending, tuple(sought)
+        )
+
+
+def _ending(predicate: Word, tail: Sequence[Word]) -> str:
+    """The predicate as a heading would end: 少ない for 少なくて, 増えている for 増えており."""
+    telling = [place for place, word in enumerate(tail) if word.key in _TELLING]
+    if not telling:
+        return predicate.lemma or predicate.surface
+    *before, last = predicate, *tail[: telling[-1] + 1]
+    if last.key == "下さる" or last.surface == "ん":
+        return _spelt([*before, last])
+    if last.key == "ず":
+        return re.sub("せ$", "し", _spelt(before)).replace("おら", "い") + "ない"
+    return _spelt(before) + ("いる" if last.key in ("おる", "居る") else last.lemma or last.surface)
+
+
+def _english(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
+    """Up to three words that carry meaning, with the grammar between them: card hasn't arrived."""
+    for start in (found.start() for found in re.finditer("N", letters)):
+        keys: tuple[str, ...] = ()
+        query: tuple[str, ...] = ()
+        mood, length = "", 0
+        for place in range(start, len(text)):
+            word, letter = text[place], letters[place]
+            length += letter != "_"
+            if (
+                letter not in "N_w"
+                or length > _LONGEST_ENGLISH
+                or word.key in ("and", "but", "or", "i", "so")
+            ):
+                break
+            if word.part_of_speech == "negation" or word.key == "t":
+                mood = "fact-not"
+            elif letter == "N" or (word.key in _ENGLISH_PARTICLES and letters[place - 2 : place] == "N_"):
+                keys, query = (*keys, word.key), (*query, word.surface)
+                yield Phrase(keys, mood, _in_lower_case(text[start : place + 1], start), query)
+                if len(keys) == _MOST_ENGLISH_WORDS:
+                    break
+
+
+def _in_lower_case(phrase: Sequence[Word], start: int) -> str:
+    """A capital that only opens the text goes."""
+    spelt = _spelt(phrase)
+    return spelt[0].lower() + spelt[1:] if start == 0 and spelt[1:].islower() else spelt
