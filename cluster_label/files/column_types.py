@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cluster_label.files.spelt_dates import as_date
+from cluster_label.files.spelt_dates import as_date, date_in_digits
 from cluster_label.files.spelt_numbers import as_boolean, as_number
 from cluster_label.files.table import shown
 from cluster_label.files.values import is_unknown
@@ -34,19 +34,27 @@ _CODE_NAME = re.compile(
     r"|(?-i:[a-z]Code))\d?\s*(\(.*\))?$",
     re.IGNORECASE,
 )
+# 受付日 and 年月日 hold dates. 平日, 祝日 and 定休日 may hold prices.
+_DATE_NAME = re.compile(
+    r"(日付|日時|[一-鿿][^\W\d平祝休曜土]日|(?<![a-z])date|(?-i:[a-z]Date))\s*(\(.*\))?$", re.I
+)
+_ROUND_THOUSANDS = re.compile(r"\.\d00\b")
 _REMEMBERED = 1_000
 
 
 class ColumnType:
     """`see` every value, then `read` each. Give the `kind` of a field that has one already.
 
-    A column whose `name` promises codes, such as 郵便番号, holds no numbers.
+    A column whose `name` promises codes, such as 郵便番号, holds no numbers. Under one that promises
+    dates, 20240905 and Excel's day number 45540 are dates.
     """
 
     def __init__(self, kind: str | None = None, *, name: str = "") -> None:
         self._fixed = kind
         families = [_FAMILIES.get(kind)] if kind else list(_READINGS)
-        if not kind and _CODE_NAME.search(unicodedata.normalize("NFKC", name)):
+        name = unicodedata.normalize("NFKC", name)
+        self._promises_dates = kind in (None, "date") and bool(_DATE_NAME.search(name))
+        if not kind and _CODE_NAME.search(name):
             families.remove("number")
         self._readings = [(family, read) for family in families if family for read in _READINGS[family]]
         self._has_values = self._has_fractions = self._is_comma_sure = False
@@ -59,14 +67,17 @@ class ColumnType:
             return False
         if is_unknown(value) or (isinstance(value, str) and value in self._seen):
             return True
-        results = {reading: result for reading in self._readings if (result := reading[1](value)) is not None}
+        spelt = self._spelt_out(value)
+        results = {reading: result for reading in self._readings if (result := reading[1](spelt)) is not None}
         if self._fixed and not results:
             return False  # `read` says why. One such value does not change how the others are read.
         self._has_values, self._readings = True, list(results)
-        if len(set(results.values())) > 1 and self._readings[0][0] == "date":
+        if len(set(results.values())) > 1 and (
+            self._readings[0][0] == "date" or _ROUND_THOUSANDS.search(value)
+        ):
             self._ambiguous = self._ambiguous or value
         if self._readings == [("number", _with_decimal_comma)] and "," in str(value):
-            self._ambiguous = self._ambiguous or value
+            self._ambiguous = value
             self._is_comma_sure |= bool(_SURE_DECIMAL_COMMA.search(value))
         self._has_fractions |= any(isinstance(result, float) for result in list(results.values())[:1])
         if isinstance(value, str) and len(self._seen) < _REMEMBERED:
@@ -92,7 +103,15 @@ class ColumnType:
         families = [family for family, _ in self._readings]
         if self._ambiguous and families == ["date", "date"]:
             return _either_order(self._ambiguous)
-        if self._ambiguous and families == ["number"] and not self._is_comma_sure:
+        if self._ambiguous and families == ["number", "number"]:
+            return (
+                f'"{shown(self._ambiguous)}" may be thousands or a decimal; leave out the point or the zeros'
+            )
+        if (
+            self._ambiguous
+            and self._readings == [("number", _with_decimal_comma)]
+            and not self._is_comma_sure
+        ):
             return f'"{shown(self._ambiguous)}" may be a list or a decimal; write decimals with a point'
         return ""
 
@@ -103,9 +122,12 @@ class ColumnType:
             return value
         if is_unknown(value):
             return None
+        value = self._spelt_out(value)
         family, read = self._readings[0]
         is_order_open = family == "date" and len(self._readings) > 1
         if family == "number" and self.doubt:
+            if kind == "long" and "." in str(value):
+                raise ValueError(self.doubt)
             read = as_number
         result = as_date(value) if is_order_open else read(value)
         if result is None and is_order_open and read(value):
@@ -115,6 +137,9 @@ class ColumnType:
         if result is None:
             raise ValueError(f'"{shown(value)}" is not {_EXPECTED[kind]}')
         return result
+
+    def _spelt_out(self, value: Any) -> Any:
+        return (self._promises_dates and isinstance(value, str) and date_in_digits(value)) or value
 
 
 def _either_order(value: str) -> str:

@@ -117,7 +117,7 @@ def _cells(
             spelling.append(line)
             if (length := length + len(line)) > limits.RECORD_CHARACTERS:
                 raise limits.too_long(place(first))
-            yield line
+            yield line.replace("\0", "")  # Exports of fixed width pad with NULs.
 
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
     while True:

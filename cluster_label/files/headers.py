@@ -175,10 +175,10 @@ def _joined(block: _Rows, schema: Schema) -> list[str]:
 
 
 def _explains(names: list[str], row: list[str], below: _Rows) -> bool:
-    """Whether the row holds units, a survey's questions in full, or a survey tool's marks."""
+    """Whether the row holds units, a survey's questions in full, a survey tool's marks, or only dashes."""
     cells = [cell for cell in row if not is_unknown(cell)]
     if len(names) < 2 or not cells:
-        return False
+        return len(names) > 1 and not "".join(row).strip("-‐−–—―ー－")
     if all(_SURVEY_TOOLS_MARK.fullmatch(cell) for cell in cells):
         return True
     if all(_UNIT.fullmatch(cell) for cell in cells):

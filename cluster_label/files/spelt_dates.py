@@ -11,6 +11,7 @@ _LONGEST_SPELLING = 60
 _YEAR_BEFORE_ERA = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 _YEAR_BEFORE_ERA |= dict(zip("mtshr", list(_YEAR_BEFORE_ERA.values()), strict=True))
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 _CENTURY_PIVOT = 30  # As in Excel, 29 is 2029 and 30 is 1930.
 
 _YEAR = rf"(?:(?P<era>{'|'.join(_YEAR_BEFORE_ERA)})\.? ?(?P<era_year>\d\d?|元)|(?P<year>[12]\d\d\d))"
@@ -62,6 +63,16 @@ def date_span(value: Any) -> tuple[str, str] | None:
         return date(year, 1, 1).isoformat(), date(year + 1, 1, 1).isoformat()
     span = _span(spelling, None)
     return (span[0].isoformat(), span[1].isoformat()) if span else None
+
+
+def date_in_digits(spelling: str) -> str | None:
+    """20240905, or a day from 1954 to 2064 as Excel counts it. Only a column's name shows them as dates."""
+    if found := re.fullmatch(r"([12]\d\d\d)(\d\d)(\d\d)", spelling.strip()):
+        return as_date("-".join(found.groups()))
+    if not re.fullmatch(r"[2-5]\d{4}(\.\d+)?", spelling.strip()):
+        return None
+    moment = _EXCEL_DAY_ZERO + timedelta(seconds=round(timedelta(days=float(spelling)).total_seconds()))
+    return moment.isoformat().removesuffix("T00:00:00")
 
 
 def _plain(value: Any) -> str:

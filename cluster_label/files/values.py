@@ -17,6 +17,8 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LIST_SEPARATOR = re.compile(r"[;；,，、|｜/／\n]")
 _UNKNOWN = {"", "-", "ー", "―", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "不明", "なし"}
 _UNKNOWN |= {"‐", "−", "–", "--", "...", "未定", "無回答", "unknown"}
+_FORMULA_ERRORS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+_UNKNOWN |= _FORMULA_ERRORS
 _LONGEST_UNKNOWN = max(map(len, _UNKNOWN))
 
 
@@ -141,7 +143,7 @@ def as_spelt(value: Any) -> Any:
 def number(value: Any) -> float | None:
     """A number below a thousand, so that a comma can only be a decimal comma. None if unknown."""
     spelling = unicodedata.normalize("NFKC", text(value)).lower()
-    if is_unknown(spelling):
+    if is_unknown(spelling) and spelling not in _FORMULA_ERRORS:
         return None
     try:
         result = float(spelling.replace(",", ".").replace("−", "-").removesuffix("°"))

@@ -56,6 +56,7 @@ TABLES = {
     "empty rows": CSV.replace("\n008", "\n\n  \n,,\n008") + ",,\n\x1a",
     "case and width": "ＩＤ, Title ,BODY\n" + DATA,
     "japanese": "記事ID,ﾀｲﾄﾙ,本文（必須）\n" + DATA,
+    "padded with NULs": CSV.replace("ダム,", "ダム\0\0,"),
     "last separator": CSV.replace('"\n', '",\n').replace("body", "body,"),
     "joined files": CSV.replace("\n008", "\n\ufeffid,title,body\n008"),
     "pasted with its fence": f"```csv\n{CSV}```\n",

@@ -108,3 +108,21 @@ def test_a_column_that_is_named_for_codes_is_text():
     columns = [ColumnType(name=name) for name in codes + numbers]
     assert [column.see("1000001") for column in columns] == [False] * 4 + [True] * 3
     assert [column.kind for column in columns] == ["keyword"] * 4 + ["long"] * 3
+
+
+def test_round_thousands_after_a_point_are_in_doubt():
+    column = settled(["900", "1.200", "15.000"])
+    assert (column.kind, column.doubt[:7]) == ("keyword", '"1.200"')
+    assert [settled(values).kind for values in (["35.681", "34.702"], ["1.200", "0.500"])] == ["double"] * 2
+    with pytest.raises(ValueError, match="thousands"):
+        settled(["15.000"], "long").read("15.000")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("受付日", ["2024-09-05", "2024-04-01", None]), ("平日", [20240905, 45383, None])],
+)
+def test_digits_are_dates_only_under_a_name_that_says_so(name, typed):
+    column, values = ColumnType(name=name), ["20240905", "45383", "#DIV/0!"]
+    assert all(map(column.see, values))
+    assert list(map(column.read, values)) == typed
