@@ -1,6 +1,7 @@
 """Indexed documents with gold classes, and the result sets that are clustered."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -165,7 +166,8 @@ def open_collection(
     with index_of(engine, source, index, build) as name:
         read_manifest(engine, name, KIND)  # refuses an index that is not ours
         target = on_target(engine, name, None, lambda target: target)
-        target.field_filter(gold, "")  # names the index's fields if it lacks this one
+        field = re.sub(r"\.\d+(\..*)?$", "", gold)  # without a place in a list
+        target.field_filter(field, [])  # names the index's fields if it lacks this one
         yield Collection(target, gold)
 
 

@@ -1,7 +1,7 @@
 """The experiment of Yoshida et al. (section 3): at which rank does a cluster's gold label come?"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,8 @@ from cluster_label.facets import FacetOptions
 from cluster_label.facets.corpus.concordance import EngineQueries
 from cluster_label.facets.options import DEFAULTS
 from cluster_label.facets.steps import formulas
-from cluster_label.facets.steps.labels import AndQueries, Answer, Candidates, Question
+from cluster_label.facets.steps.candidates import AndQueries, Answer, Candidates, Question, keys_of_query
+from cluster_label.facets.steps.features import Cells, Floats, Hits
 from cluster_label.facets.steps.methods import METHODS
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import mentions
@@ -131,18 +132,19 @@ def _label_clusters(
         return
     found = response["hits"]["hits"]
     classes = {document.id: document.classes for document in hits.documents}
-    weights = {name: method.weigh(summaries, DEFAULTS, target.statistics) for name, method in METHODS.items()}
+    analysed = Hits(summaries, keys_of_query(analyzer, sought), target.statistics)
+    weights = {name: method.weigh(analysed, DEFAULTS) for name, method in METHODS.items()}
     assignment = METHODS[clustering].cluster(weights[clustering], DEFAULTS)
     if assignment.max() < 0:
         return
-    w = weights["paper"].of_labels(assignment)
-    labellers = {  # each with its method, and its weights in place of that method's
-        "crw": ("paper", w),
-        "w": ("paper", w),
-        "ctf-cdf-idf": ("paper", formulas.ctf_cdf_idf(weights["paper"].features, assignment)),
-        "default": ("default", weights["default"].of_labels(assignment)),
+    paper, default = weights["paper"], weights["default"]
+    labellers: dict[str, tuple[str, Callable[[Cells], Floats]]] = {  # a method, and the weights of its labels
+        "crw": ("paper", paper.of_labels),
+        "w": ("paper", paper.of_labels),
+        "ctf-cdf-idf": ("paper", formulas.ctf_cdf_idf),
+        "default": ("default", default.of_labels),
     }
-    for cluster in range(len(w)):
+    for cluster in range(assignment.max() + 1):
         members = np.flatnonzero(assignment == cluster).tolist()
         gold = gold_labels([classes[found[place]["_id"]] for place in members])
         if len(members) < MIN_SIZE or not gold:
@@ -152,13 +154,13 @@ def _label_clusters(
         # As in the paper, two clusters of one class may both have its name, so each is labelled alone.
         alone = np.where(assignment == cluster, 0, -1)
         for name, weight in settings:
-            method, label_weights = labellers[name]
-            features, row = weights[method].features, label_weights[[cluster]]
+            method, of_labels = labellers[name]
+            cells = Cells(weights[method].features, alone)
             options = FacetOptions(method, labels=RANKS, concordance_weight=weight)
-            candidates = Candidates(features, alone, row, and_queries, options, analyzer, sought)
+            candidates = Candidates(analysed, cells, of_labels(cells), and_queries, options, analyzer, sought)
             (labels,) = METHODS[method].label(candidates)
-            keys = features.keys
-            ranks = dict.fromkeys(keys[row[0] > 0].tolist(), RANKS + 1)
+            keys = cells.features.keys
+            ranks = dict.fromkeys(keys[cells.columns].tolist(), RANKS + 1)
             ranks |= {int(keys[label.feature]): rank for rank, label in enumerate(labels, 1)}
             gold_ranks = sorted(ranks[key] for key in gold_keys if key in ranks)
             best = min(gold_ranks, default=RANKS + 1)

@@ -5,10 +5,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cluster_label.documents.statistics import CorpusStatistics
-from cluster_label.facets.options import FacetOptions
+from cluster_label.errors import InputError
+from cluster_label.facets.options import MAX_CLUSTERS, FacetOptions
 from cluster_label.facets.steps import custom
+from cluster_label.facets.steps.candidates import (
+    AndQueries,
+    Answer,
+    Candidate,
+    Candidates,
+    Question,
+    keys_of_query,
+)
 from cluster_label.facets.steps.clustering import renumbered
-from cluster_label.facets.steps.labels import AndQueries, Answer, Candidate, Candidates, Question, relabelled
+from cluster_label.facets.steps.features import Cells, Hits
+from cluster_label.facets.steps.labels import relabelled
 from cluster_label.facets.steps.methods import METHODS
 from cluster_label.facets.summaries import Summary
 from cluster_label.text import Analyzer
@@ -26,8 +36,12 @@ def labelled_groups(
     sought: Sequence[str],
     options: FacetOptions,
     statistics: CorpusStatistics | None = None,
+    total: int | None = None,
 ) -> list[Group]:
-    """Largest first. The order of the hits makes no difference, except to a user's own clusterer."""
+    """Largest first. The order of the hits makes no difference, except to a user's own clusterer.
+
+    `total` counts all matches of the search. A label that every one of them holds would narrow nothing.
+    """
     if not any(len(summary.mentions) for summary in summaries):
         return []
     method = METHODS[options.method]
@@ -35,21 +49,27 @@ def labelled_groups(
     if options.clusterer is None:
         # Ordered by a hash of their content, the first hits are also a fair sample of many.
         order.sort(key=lambda i: (zlib.crc32(summaries[i].mentions.data), summaries[i].text))
-    weights = method.weigh([summaries[i] for i in order], options, statistics)
+    hits = Hits([summaries[i] for i in order], keys_of_query(analyzer, sought), statistics, total)
+    weights = method.weigh(hits, options)
     if options.clusterer is None:
         assignment = method.cluster(weights, options)
     else:
         texts = [summary.text.strip() for summary in summaries]
-        assignment = custom.clusters_from(options.clusterer, weights.features.matrix(weights.vectors), texts)
+        assignment = custom.clusters_from(options.clusterer, weights.features.sparse(weights.vectors), texts)
     assignment = renumbered(assignment, options.min_size, options.max_clusters)
     if assignment.max() < 0:
         return []
+    if (made := assignment.max() + 1) > MAX_CLUSTERS:
+        raise InputError(
+            f"The clusterer made {made:,} clusters, and at most {MAX_CLUSTERS} can be labelled. "
+            "The option `max_clusters` keeps the largest."
+        )
 
     def ask(questions: list[Question]) -> list[list[Answer]]:
         return and_queries([Question([order[i] for i in members], labels) for members, labels in questions])
 
-    label_weights = weights.of_labels(assignment)
-    candidates = Candidates(weights.features, assignment, label_weights, ask, options, analyzer, sought)
+    cells = Cells(weights.features, assignment)
+    candidates = Candidates(hits, cells, weights.of_labels(cells), ask, options, analyzer, sought)
     ranking = method.label(candidates)
     if options.labeller is not None:
         ranking = relabelled(candidates, ranking, options.labeller)

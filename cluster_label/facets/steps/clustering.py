@@ -1,56 +1,168 @@
-"""Vectors to clusters. An assignment has each hit's cluster, counted from 0, or -1 for none."""
+"""The second step: each hit's cluster, counted from 0, or -1 for none."""
 
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csc_array
-from scipy.spatial.distance import squareform
 
+from cluster_label.facets.steps import graph, parameters
 from cluster_label.facets.steps.custom import for_scikit_learn
-from cluster_label.facets.steps.features import Floats
-from cluster_label.facets.steps.weights import Weights
+from cluster_label.facets.steps.features import Cells, Floats
+from cluster_label.facets.steps.linkage import average_linkage
+from cluster_label.facets.steps.weights import MANY_HITS, Weights
+from cluster_label.text import mentions
 from cluster_label.text.mentions import Integers
 
 if TYPE_CHECKING:
     from cluster_label.facets.options import FacetOptions
 
-CUT = 0.56  # the tree is cut at this many times the root of the mean similarity
-HUB_DAMPING = 0.15
 PAPER_CLUSTERS = 10  # the paper gives no k
-SAMPLE = 1_000  # linkage is quadratic, so more hits than this join the clusters of a sample
+K_MEANS_STARTS = 10
+K_MEANS_WORK = 10_000_000  # clusters x entries x starts, past which the starts get fewer
+K_MEANS_ROUNDS = 20  # past that work; it takes more only to move a few hits
+MOST_CLUSTERS, MOST_CLUSTERS_OF_MANY, CLUSTERS_PER_ROOT_OF_HITS = 25, 50, 2.5
+FINER = (1, 3, 10, 30, 100)  # times the resolution
+SETTLING_ROUNDS = 4
+FITS = 1.5  # a hit fits a cluster that it resembles this many times as much as it does all hits
+NEARLY_ALL = 0.9  # of the hits: a feature of more is the query, or as good as
+NEARLY_ALWAYS_ENOUGH = 0.8  # times the cut: the tree is first built only so deep, which is quicker
+_LEAST_TYPICAL = 0.003  # keeps the damping finite for a hit that resembles nothing
 
 
 def by_k_means(weights: Weights, options: FacetOptions) -> Integers:
     """The paper's clustering."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
+    from sklearn.preprocessing import normalize
 
     features = weights.features
     if not len(features.keys):
         return np.full(features.hits, -1)
     clusters = options.clusters or min(PAPER_CLUSTERS, options.max_clusters or PAPER_CLUSTERS)
-    model = KMeans(min(clusters, features.hits), n_init=10, random_state=0)
+    vectors, starts = features.sparse(weights.vectors), K_MEANS_WORK // (clusters * len(features.rows))
+    model = KMeans(min(clusters, features.hits), n_init=min(max(starts, 1), K_MEANS_STARTS), random_state=0)
+    if not starts and (shared := features.holders > 1).any():
+        # A centre has a number for every feature, and most features are of one hit, which they tie to none.
+        vectors = normalize(vectors[:, shared]).astype(np.float32)
+        model.set_params(init="random", max_iter=K_MEANS_ROUNDS)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # hits may be identical
-        return renumbered(model.fit_predict(for_scikit_learn(features.matrix(weights.vectors))))
+        return renumbered(model.fit_predict(for_scikit_learn(vectors)))
 
 
-def by_linkage(weights: Weights, options: FacetOptions) -> Integers:
-    hits = weights.features.hits
-    if hits == 1:
-        return np.array([0 if options.clusters else -1])
-    vectors = weights.features.matrix(weights.vectors)
-    sample = vectors[:SAMPLE] if hits > SAMPLE else vectors
-    if options.clusters:
-        assignment = ward(sample, options.clusters)
+def by_likeness(weights: Weights, options: FacetOptions) -> Integers:
+    """As many clusters as are asked for, or else as the hits suggest."""
+    features = weights.features
+    hits, vectors = features.hits, features.table(weights.vectors)
+    usual = min(max(MOST_CLUSTERS, round(CLUSTERS_PER_ROOT_OF_HITS * hits**0.5)), MOST_CLUSTERS_OF_MANY)
+    most = options.clusters or options.max_clusters or usual
+    if hits > MANY_HITS:  # linkage is quadratic
+        assignment = _settled(vectors, _communities(vectors, options.clusters or 0, most))
+    elif options.clusters:
+        assignment = _settled(vectors, _so_many(_similarities(vectors), options.clusters))
     else:
-        assignment = average_linkage(sample, options.max_clusters or max(25, min(50, round(2.5 * hits**0.5))))
-    if hits > SAMPLE:
-        assignment = np.concatenate([assignment, nearest_cluster(vectors[SAMPLE:], sample, assignment)])
+        latin = mentions.have(features.mentions, mentions.LATIN)
+        assignment = _cut(_similarities(vectors), np.count_nonzero(latin) / max(len(latin), 1), most)
     return assignment if options.clusters else _twins_merged(weights, assignment)
+
+
+def renumbered(groups: Integers, min_size: int = 1, most: int | None = None) -> Integers:
+    """Number the groups from the largest down, and dissolve those too small or too many. -1 is no group.
+
+    [4, 7, 7, -1] gives [1, 0, 0, -1].
+    """
+    sizes = np.bincount(groups + 1)
+    sizes[0] = 0
+    kept = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= max(min_size, 1))][:most]
+    numbers = np.full(len(sizes), -1)
+    numbers[kept] = np.arange(len(kept))
+    return numbers[groups + 1]
+
+
+def _similarities(vectors: Any) -> Floats:
+    """Cosines of different hits, lessened for hits that resemble everything and so would chain clusters."""
+    cosines = _products(vectors)
+    np.fill_diagonal(cosines, 0)
+    typical = cosines.mean(axis=1) + _LEAST_TYPICAL
+    damping = (typical.mean() / typical) ** parameters.HUB_DAMPING
+    cosines *= damping * damping[:, None]
+    return cosines
+
+
+def _products(rows: Any) -> Floats:
+    products = rows @ rows.T
+    return np.asarray(products.toarray() if hasattr(products, "toarray") else products, np.float64)
+
+
+def _mean(similarities: Floats) -> float:
+    return float(similarities.sum() / max(similarities.size - len(similarities), 1))
+
+
+def _cut(similarities: Floats, english: float, most: int) -> Integers:
+    """Merge down to this search's cut, and on while there are too many clusters, but not below the mean."""
+    mean = _mean(similarities)
+    cut = parameters.CUT * mean**0.5 * parameters.ENGLISH_CUT**english
+    floor = min(cut, mean)
+    for depth in (max(cut * NEARLY_ALWAYS_ENOUGH, floor), floor):
+        tree = average_linkage(similarities, depth)
+        merges = tree.merges_above(cut)
+        while 0 < merges < len(tree.clusters) and tree.clusters[merges - 1] > most:
+            merges += 1
+        if not merges or tree.clusters[merges - 1] <= most:
+            break
+    return renumbered(tree.groups(merges), min_size=2, most=most)
+
+
+def _so_many(similarities: Floats, clusters: int) -> Integers:
+    """The largest groups of the lowest cut that has enough of them.
+
+    To merge on until no more are left would heap all that is unlike the rest into one.
+    """
+    tree = average_linkage(similarities, _mean(similarities) * FITS)
+    (enough,) = (tree.clusters >= clusters).nonzero()
+    merges = enough[-1] + 1 if len(enough) else min(len(tree.clusters), max(tree.hits - clusters, 0))
+    return renumbered(tree.groups(merges), most=clusters)
+
+
+def _communities(vectors: Any, least: int, most: int) -> Integers:
+    """The largest communities of the hits' nearest neighbours, made finer while there are too few."""
+    links = graph.neighbour_graph(graph.nearest_neighbours(vectors, least=parameters.LEAST_LINK))
+    for finer in FINER:
+        found = renumbered(graph.communities(links, parameters.RESOLUTION * finer), 2, MANY_HITS)
+        if found.max() + 1 >= least:
+            break
+    return renumbered(_alike_joined(vectors, found, least), most=most) if found.max() > 0 else found
+
+
+def _alike_joined(vectors: Any, assignment: Integers, least: int) -> Integers:
+    """Communities split a large topic however uniform it is. Linkage joins the parts, and leaves `least`."""
+    from scipy.sparse import csr_array
+
+    (hits,) = (assignment >= 0).nonzero()
+    sizes = np.bincount(assignment[hits]).astype(np.float64)
+    shares = csr_array((1 / sizes[assignment[hits]], (assignment[hits], hits)), (len(sizes), len(assignment)))
+    similarities = _products(shares @ vectors)  # the mean cosine of two communities' hits
+    mean = sizes @ similarities @ sizes / sizes.sum() ** 2
+    tree = average_linkage(similarities, parameters.CUT * mean**0.5, sizes)
+    groups = tree.groups(min(len(tree.kept), max(len(sizes) - least, 0)))
+    return np.append(groups, -1)[assignment]
+
+
+def _settled(vectors: Any, start: Integers) -> Integers:
+    """Move each hit to the nearest centre, as k-means does. One that does not fit there stays as it began."""
+    hits, assignment = len(start), start
+    if start.max() < 0:
+        return start
+    typical = vectors @ np.asarray(vectors.sum(axis=0)).ravel() / hits
+    for _ in range(SETTLING_ROUNDS):
+        members = assignment == np.arange(start.max() + 1)[:, None]  # clusters by hits
+        sums = members.astype(vectors.dtype) @ vectors  # clusters by features
+        products = vectors @ sums.T  # hits by clusters: the sum of a hit's cosines with the members
+        nearest = (products / np.maximum(np.linalg.norm(sums, axis=1), 1e-9)).argmax(axis=1)
+        fits = products[np.arange(hits), nearest] > FITS * typical * members.sum(axis=1)[nearest]
+        assignment = np.where(fits, nearest, start)
+    return renumbered(assignment)
 
 
 def _twins_merged(weights: Weights, assignment: Integers) -> Integers:
@@ -58,69 +170,11 @@ def _twins_merged(weights: Weights, assignment: Integers) -> Integers:
     if assignment.max() < 1:
         return assignment
     features = weights.features
-    likely_scores = weights.of_labels(assignment) * features.sum_by_cluster(None, assignment)
-    likely_scores[:, features.holders > 0.9 * features.hits] = 0  # the query, or as good as
-    names = likely_scores.argmax(axis=1).tolist()
+    cells = Cells(features, assignment)
+    telling = features.holders[cells.columns] <= NEARLY_ALL * features.hits
+    best = cells.best(weights.of_labels(cells) * cells.holders * telling, 1)
+    names = [-1] * len(cells.sizes)
+    for cluster, feature in zip(cells.clusters[best].tolist(), cells.columns[best].tolist(), strict=True):
+        names[cluster] = feature
     first_with_name = [names.index(name) for name in names]
-    return renumbered(np.array([*first_with_name, -1])[assignment])
-
-
-def average_linkage(vectors: csc_array, max_clusters: int) -> Integers:
-    """As many clusters as the hits suggest. A hit that resembles no other stays alone, in none."""
-    similarities = _similarities(vectors)
-    mean = similarities.mean()
-    tree = linkage(1 - similarities, "average")
-    hits = len(tree) + 1
-    # After each merge, how many clusters of two or more hits there are.
-    clusters = np.cumsum(1 - (tree[:, :2] >= hits).sum(axis=1))
-    closeness = 1 - tree[:, 2]
-    merges = int((closeness > CUT * np.sqrt(mean)).sum())
-    while 0 < merges < len(tree) and clusters[merges - 1] > max_clusters and closeness[merges] > mean / 2:
-        merges += 1
-    return renumbered(_roots(tree, merges), min_size=2, most=max_clusters)
-
-
-def ward(vectors: csc_array, clusters: int) -> Integers:
-    """A given number of clusters. Average linkage would give one large cluster and a few strays."""
-    distances = np.sqrt(np.maximum(1 - _similarities(vectors), 0).round(9))
-    return renumbered(fcluster(linkage(distances, "ward"), clusters, "maxclust"))
-
-
-def nearest_cluster(others: csc_array, vectors: csc_array, assignment: Integers) -> Integers:
-    """For each other hit, the cluster whose hits it resembles most, if more than it does all hits."""
-    members = (assignment == np.arange(assignment.max() + 1)[:, None]).astype(np.float64)
-    groups = np.vstack([np.ones(len(assignment)), members])
-    centroids = (groups / groups.sum(axis=1, keepdims=True)) @ vectors
-    closeness = others @ centroids.T
-    closeness[:, 0] = closeness[:, 0] * (1 - 1e-9) + 1e-12  # one cluster may be all the hits
-    nearest: Integers = closeness.argmax(axis=1) - 1
-    return nearest
-
-
-def renumbered(groups: Integers, min_size: int = 1, most: int | None = None) -> Integers:
-    """Number the groups from the largest down, and dissolve those too small or too many. -1 is no group."""
-    sizes = np.bincount(groups + 1)
-    sizes[0] = 0
-    kept = np.argsort(-sizes, kind="stable")[: (sizes >= max(min_size, 1)).sum()][:most]
-    numbers = np.full(len(sizes), -1)
-    numbers[kept] = np.arange(len(kept))
-    return numbers[groups + 1]
-
-
-def _similarities(vectors: csc_array) -> Floats:
-    """Cosines of all pairs, lessened for hits that resemble everything and so would chain clusters."""
-    cosines = (vectors @ vectors.T).toarray()
-    typical = (cosines.sum(axis=1) - cosines.diagonal()) / len(cosines) + 0.003
-    damping = (typical.mean() / typical) ** HUB_DAMPING
-    pairs: Floats = squareform(cosines * damping * damping[:, None], checks=False)
-    return np.minimum(pairs, 1)
-
-
-def _roots(tree: Floats, merges: int) -> Integers:
-    """The top node above each hit after the first merges. `fcluster` cannot stop between equal heights."""
-    hits = len(tree) + 1
-    parents = np.arange(hits + merges)
-    parents[tree[:merges, :2].astype(np.int64)] = parents[hits:, None].copy()
-    for _ in range(hits.bit_length()):
-        parents = parents[parents]
-    return parents[:hits]
+    return np.array([*first_with_name, -1])[assignment]

@@ -1,111 +1,181 @@
-"""The hits' nouns and compounds, as a sparse table of hits by features."""
+"""The hits' nouns and compounds, as a sparse table of hits by features.
+
+The hits 猫と猫と犬 and 犬と魚 have five mentions, four entries and three features. If the keys' order is
+猫, 犬, 魚:
+
+    mentions          猫  猫  犬  犬  魚     ordered by feature, then by hit
+    mention_rows       0   0   0   1   1
+
+    entries           猫      犬  犬  魚     one hit's mentions of one feature
+    columns            0       1   1   2
+    rows               0       0   1   1
+    counts             2       1   1   1
+
+    holders            1       2       1     how many hits have each feature
+
+An assignment has each hit's cluster, counted from 0, or -1 for none.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array
 
+from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.facets.summaries import Summary
-from cluster_label.text import mentions
+from cluster_label.text import mentions, unbroken
 from cluster_label.text.mentions import Integers, Mentions
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 _SPELLINGS_COMPARED = 5
+_DENSE_CELLS = 500_000  # a table up to this size is quicker without SciPy
+
+
+class Hits(NamedTuple):
+    summaries: Sequence[Summary]
+    query_keys: Integers  # of the query's words and phrases
+    statistics: CorpusStatistics | None = None
+    total: int | None = None  # all matches of the search, if known
 
 
 class Features:
-    """An entry is one hit's mentions of one feature. Mentions and entries are ordered by feature, then hit.
-
-    The features are `keys` if given, or else those that at least `min_holders` hits have.
-    """
+    """The features are those that at least `min_holders` hits have, except for the keys `without`."""
 
     def __init__(
         self,
         summaries: Sequence[Summary],
         *,
         min_holders: int = 1,
-        keys: Integers | None = None,
         keep: Callable[[Mentions], Mask] | None = None,
+        without: Integers | None = None,
     ) -> None:
         self.summaries = summaries
         self.hits = len(summaries)
-        found = np.concatenate([summary.mentions for summary in summaries])
-        rows = np.repeat(np.arange(self.hits), [len(summary.mentions) for summary in summaries])
+        each = [summary.mentions for summary in summaries]
+        found, rows = np.concatenate(each), np.arange(self.hits).repeat(list(map(len, each)))
         if keep is not None:
             found, rows = found[kept := keep(found)], rows[kept]
-        # Sorting the place along with the key is several times faster than a stable argsort.
-        ordered = np.sort(mentions.keys(found) << 32 | np.arange(len(found)))
-        order, found_keys = ordered & 0xFFFFFFFF, ordered >> 32
+        keys, order = _sorted_with_places(mentions.keys(found))
         rows = rows[order]
-        opens_feature = _changes(found_keys)
+        opens_feature = _changes(keys)
         opens_entry = opens_feature | _changes(rows)
-        all_keys, all_columns = found_keys[opens_feature], np.cumsum(opens_feature) - 1
-        if keys is None:
-            wanted = np.bincount(all_columns[opens_entry]) >= min_holders
-            keys = all_keys[wanted]
-        else:
-            wanted = np.isin(all_keys, keys)
-        kept = wanted[all_columns]
+        (firsts,) = opens_feature.nonzero()
+        holders, sizes = np.add.reduceat(opens_entry, firsts), _gaps(firsts, len(keys))
+        wanted = holders >= min_holders
+        if without is not None:
+            wanted &= ~np.isin(keys[firsts], without)
+        (places,) = wanted.repeat(sizes).nonzero()
 
-        self.keys = keys
-        self.mentions: Mentions = found[order[kept]]
-        self.mention_rows: Integers = rows[kept]
-        self.mention_columns: Integers = np.searchsorted(keys, all_keys)[all_columns[kept]]
-        self._entry_starts = np.flatnonzero(opens_entry[kept])
+        self.keys: Integers = keys[firsts[wanted]]
+        self.holders: Integers = holders[wanted]
+        self.mentions: Mentions = found[order[places]]
+        self.mention_rows: Integers = rows[places]
+        self._mention_counts = sizes[wanted]
+        self._first_mentions = self._mention_counts.cumsum() - self._mention_counts  # of each feature
+        (self._entry_starts,) = opens_entry[places].nonzero()
         self.rows: Integers = self.mention_rows[self._entry_starts]
-        self.columns: Integers = self.mention_columns[self._entry_starts]
-        self.counts: Integers = np.diff(self._entry_starts, append=len(self.mentions))
-        self.holders: Integers = np.bincount(self.columns, minlength=len(keys))
-        self._mention_counts = np.maximum(np.bincount(self.mention_columns, minlength=len(keys)), 1)
+        self.columns: Integers = np.arange(len(self.keys)).repeat(self.holders)
+        self.counts: Integers = _gaps(self._entry_starts, len(places))
 
     def sum_by_entry(self, per_mention: Floats) -> Floats:
         return np.add.reduceat(per_mention, self._entry_starts)
 
-    def mean_by_feature(self, per_mention: Mask | Integers | Floats) -> Floats:
-        return np.bincount(self.mention_columns, per_mention, len(self.keys)) / self._mention_counts
+    def mean_by_feature(self, per_mention: Mask | Floats) -> Floats:
+        means: Floats = np.add.reduceat(per_mention, self._first_mentions) / self._mention_counts
+        return means
 
-    def share_with(self, traits: int) -> Floats:
-        """For each feature, the share of its mentions that have these traits."""
-        return self.mean_by_feature(mentions.have(self.mentions, traits))
+    def sparse(self, per_entry: Floats) -> Any:
+        """Hits by features, as SciPy's `csr_array`."""
+        from scipy.sparse import csc_array
 
-    def sum_by_cluster(self, per_entry: Floats | Integers | None, assignment: Integers) -> Floats:
-        """A table of clusters by features. `assignment` has each hit's cluster, or -1. None counts hits."""
-        clusters, width = assignment.max() + 2, len(self.keys)
-        cells = (assignment[self.rows] + 1) * width + self.columns
-        sums: Floats = np.bincount(cells, per_entry, clusters * width).astype(np.float64, copy=False)
-        return sums.reshape(clusters, width)[1:]
+        pointers = np.concatenate([[0], self.holders.cumsum()])
+        return csc_array((per_entry, self.rows, pointers), shape=(self.hits, len(self.keys))).tocsr()
 
-    def matrix(self, per_entry: Floats) -> csc_array:
-        pointers = np.concatenate([[0], np.cumsum(self.holders)])
-        return csc_array((per_entry, self.rows, pointers), shape=(self.hits, len(self.keys)))
+    def table(self, per_entry: Floats) -> Any:
+        """The same, but a NumPy array if it is small."""
+        if self.hits * len(self.keys) > _DENSE_CELLS:
+            return self.sparse(per_entry)
+        table = np.zeros((self.hits, len(self.keys)), np.float32)
+        table[self.rows, self.columns] = per_entry
+        return table
 
-    def spellings(self, wanted: Mask, assignment: Integers) -> dict[tuple[int, int], str]:
-        """How a few of a cluster's hits spell a feature, for each wanted cell of clusters by features."""
-        clusters = assignment[self.rows]
-        entries = np.flatnonzero(wanted[clusters, self.columns] & (clusters >= 0))
-        cells = clusters[entries] * len(self.keys) + self.columns[entries]
-        by_cell = np.argsort(cells, kind="stable")
-        entries, cells = entries[by_cell], cells[by_cell]
-        entries = entries[np.arange(len(cells)) - np.searchsorted(cells, cells) < _SPELLINGS_COMPARED]
-        found = self.mentions[self._entry_starts[entries]]
+    def among(self, keys: Integers) -> Mask:
+        """Which features have one of these keys."""
+        places = self.keys.searchsorted(keys)
+        inside = places < len(self.keys)
+        marked = np.zeros(len(self.keys), np.bool_)
+        marked[places[inside][self.keys[places[inside]] == keys[inside]]] = True
+        return marked
+
+    def contain(self, keys: Integers) -> Mask:
+        """Which features' first mention has a mention of one of these keys in it."""
+        (theirs,) = self.among(keys).repeat(self._mention_counts).nonzero()
+        inner = np.append(np.sort(self._places(theirs)), np.iinfo(np.int64).max)
+        starts = self._places(self._first_mentions)
+        ends = starts + mentions.lengths(self.mentions[self._first_mentions])
+        contains: Mask = inner[inner.searchsorted(starts)] < ends
+        return contains
+
+    def texts(self, entries: Integers) -> list[str]:
+        """Each entry's first mention, as its hit spells it."""
+        found, summaries = self.mentions[self._entry_starts[entries]], self.summaries
         starts = mentions.starts(found)
-        places = zip(
-            self.rows[entries].tolist(),
-            starts.tolist(),
-            (starts + mentions.lengths(found)).tolist(),
-            strict=True,
-        )
-        texts = [self.summaries[row].text[start:end] for row, start, end in places]
-        firsts = np.flatnonzero(_changes(clusters[entries] * len(self.keys) + self.columns[entries]))
-        named = zip(clusters[entries[firsts]].tolist(), self.columns[entries[firsts]].tolist(), strict=True)
-        bounds = pairwise([*firsts.tolist(), len(texts)])
-        return {
-            cell: _commonest(texts[first:last]) for cell, (first, last) in zip(named, bounds, strict=True)
-        }
+        places = self.rows[entries].tolist(), starts.tolist(), (starts + mentions.lengths(found)).tolist()
+        return [summaries[row].text[start:end] for row, start, end in zip(*places, strict=True)]
+
+    def _places(self, which: Integers) -> Integers:
+        """Where these mentions start, as if all texts stood in a row."""
+        places: Integers = self.mention_rows[which] << 32 | mentions.starts(self.mentions[which])
+        return places
+
+
+class Cells:
+    """A cell is a feature that a cluster has. Cells are ordered by cluster, then by feature.
+
+    With both hits above in cluster 0, `clusters` is [0, 0, 0], `columns` [0, 1, 2] and `holders` [1, 2, 1].
+    """
+
+    def __init__(self, features: Features, assignment: Integers) -> None:
+        self.features, self.assignment = features, assignment
+        self.sizes: Integers = np.bincount(assignment[assignment >= 0])  # of the clusters
+        clusters, entries = _sorted_with_places(assignment[features.rows])
+        first = clusters.searchsorted(0)  # past the hits in no cluster
+        clusters, self._entries = clusters[first:], entries[first:]
+        columns = features.columns[self._entries]
+        (self._starts,) = (_changes(clusters) | _changes(columns)).nonzero()
+        self.clusters: Integers = clusters[self._starts]
+        self.columns: Integers = columns[self._starts]
+        self.holders: Integers = _gaps(self._starts, len(columns))
+
+    def sum(self, per_entry: Floats | Integers) -> Floats:
+        return np.add.reduceat(per_entry[self._entries], self._starts, dtype=np.float64)
+
+    def best(self, scores: Floats, count: int) -> Integers:
+        """The cells with each cluster's `count` highest scores above 0: by cluster, best first."""
+        (cells,) = (scores > 0).nonzero()
+        cells = cells[np.argsort(-scores[cells])]
+        clusters, places = _sorted_with_places(self.clusters[cells])
+        firsts = clusters.searchsorted(np.arange(len(self.sizes)))
+        return cells[places[np.arange(len(cells)) - firsts[clusters] < count]]
+
+    def spellings(self, cells: Integers) -> list[str]:
+        """How the first few of each cell's hits spell its feature."""
+        # Cells that start at 0 and 7, with 2 and 3 holders, have the entries at 0, 1, 7, 8 and 9.
+        counts = np.minimum(self.holders[cells], _SPELLINGS_COMPARED)
+        ends = counts.cumsum()
+        places = np.arange(counts.sum()) + (self._starts[cells] - (ends - counts)).repeat(counts)
+        texts = self.features.texts(self._entries[places])
+        return [unbroken(_commonest(texts[first:end])) for first, end in pairwise([0, *ends.tolist()])]
+
+
+def _sorted_with_places(values: Integers) -> tuple[Integers, Integers]:
+    """[7, 5, 7] gives [5, 7, 7] and [1, 0, 2]. This is several times faster than a stable argsort."""
+    both = np.sort(values << 32 | np.arange(len(values)))
+    return both >> 32, both & 0xFFFFFFFF
 
 
 def _commonest(texts: list[str]) -> str:
@@ -116,6 +186,13 @@ def _commonest(texts: list[str]) -> str:
 
 
 def _changes(values: Integers) -> Mask:
+    """[5, 5, 7] gives [True, False, True]."""
     changes = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=changes[1:])
     return changes
+
+
+def _gaps(starts: Integers, end: int) -> Integers:
+    """[0, 2] and 3 give [2, 1]."""
+    gaps: Integers = np.concatenate([starts[1:], [end]])[: len(starts)] - starts
+    return gaps

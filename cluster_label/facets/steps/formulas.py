@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cluster_label.facets.steps.features import Features, Floats
+from cluster_label.facets.steps.features import Cells, Features, Floats
 from cluster_label.text.mentions import Integers
 
 
@@ -29,9 +29,9 @@ def cr(found_again: float, cluster_size: int) -> float:
     return found_again / cluster_size
 
 
-def w(features: Features, weights: Floats, assignment: Integers) -> Floats:
+def w(cells: Cells, weights: Floats) -> Floats:
     """Equation 2: the sum of each feature's normalised weights in each cluster."""
-    return features.sum_by_cluster(weights, assignment)
+    return cells.sum(weights)
 
 
 def crw(cr: float, w: float, concordance_weight: float = 1.0) -> float:
@@ -39,11 +39,10 @@ def crw(cr: float, w: float, concordance_weight: float = 1.0) -> float:
     return float(cr**concordance_weight * w)
 
 
-def ctf_cdf_idf(features: Features, assignment: Integers) -> Floats:
+def ctf_cdf_idf(cells: Cells) -> Floats:
     """The paper's baseline (section 3.2), which it does not define. We read it as a feature's mean frequency
     in the cluster's hits, times log(1 + the cluster's hits that hold it), times idf."""
-    sizes = np.bincount(assignment[assignment >= 0])[:, None]
-    ctf = features.sum_by_cluster(features.counts, assignment) / sizes
-    cdf = np.log1p(features.sum_by_cluster(None, assignment))
-    weights: Floats = ctf * cdf * idf(features.hits, features.holders)
+    features = cells.features
+    ctf = cells.sum(features.counts) / cells.sizes[cells.clusters]
+    weights: Floats = ctf * np.log1p(cells.holders) * idf(features.hits, features.holders)[cells.columns]
     return weights

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.facets.steps import clustering, labels, weights
-from cluster_label.facets.summaries import Summary
+from cluster_label.facets.steps.candidates import Candidates, Ranking
+from cluster_label.facets.steps.features import Hits
 from cluster_label.text.mentions import Integers
 
 if TYPE_CHECKING:
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 
 class Method(NamedTuple):
-    weigh: Callable[[Sequence[Summary], FacetOptions, CorpusStatistics | None], weights.Weights]
+    weigh: Callable[[Hits, FacetOptions], weights.Weights]
     cluster: Callable[[weights.Weights, FacetOptions], Integers]
-    label: Callable[[labels.Candidates], labels.Ranking]
+    label: Callable[[Candidates], Ranking]
 
 
 METHODS = {
-    "default": Method(weights.Topical, clustering.by_linkage, labels.likeliest),
+    "default": Method(weights.Topical, clustering.by_likeness, labels.likeliest),
     "paper": Method(weights.TfIdf, clustering.by_k_means, labels.highest_crw),
 }

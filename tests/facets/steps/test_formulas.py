@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cluster_label.facets.steps import formulas
-from cluster_label.facets.steps.features import Features
+from cluster_label.facets.steps.features import Cells, Features
 from cluster_label.facets.summaries import Summariser
 from cluster_label.text import Analyzer, mentions
 
@@ -25,8 +25,15 @@ def column(features, word):
     return features.keys.tolist().index(mentions.feature_keys([word])[0])
 
 
+def table(cells, values):
+    whole = np.zeros((len(cells.sizes), len(cells.features.keys)))
+    whole[cells.clusters, cells.columns] = values
+    return whole
+
+
 def test_w_sums_weights_that_are_normalised_for_each_document(features):
-    w = formulas.w(features, formulas.tf_idf(features), ASSIGNMENT)
+    cells = Cells(features, ASSIGNMENT)
+    w = table(cells, formulas.w(cells, formulas.tf_idf(features)))
     assert w[0, column(features, "猫")] == pytest.approx(2 / hypot(2, 1) + IN_TWO / hypot(IN_TWO, IN_ONE))
     assert w[0, column(features, "犬")] == pytest.approx(1 / hypot(2, 1))
     assert w[1, column(features, "山")] == pytest.approx(IN_ONE / hypot(IN_TWO, IN_ONE))
@@ -34,7 +41,8 @@ def test_w_sums_weights_that_are_normalised_for_each_document(features):
 
 
 def test_ctf_cdf_idf(features):
-    weights = formulas.ctf_cdf_idf(features, ASSIGNMENT)
+    cells = Cells(features, ASSIGNMENT)
+    weights = table(cells, formulas.ctf_cdf_idf(cells))
     assert weights[0, column(features, "猫")] == pytest.approx(3 / 2 * log(1 + 2) * IN_TWO)
 
 

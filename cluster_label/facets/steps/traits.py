@@ -1,0 +1,90 @@
+"""What the default method knows of a feature: its form, and how the hits and the index use it.
+
+A trait is a number for each feature, and `parameters.py` has a weight for each trait. If 佐久間 is mentioned
+once alone and three times inside 佐久間ダム, its `whole` is .25 and its `cut_name` is .75.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from cluster_label.facets.steps import formulas
+from cluster_label.facets.steps.features import Features, Floats, Hits, Mask
+from cluster_label.text import mentions
+from cluster_label.text.mentions import Mentions
+
+LATIN_LETTERS_PER_CHARACTER = 2.5  # that say as much as one character of Japanese
+LONGEST_USEFUL_LABEL = 10  # characters of Japanese
+# A rare feature is taken to be repeated about as often as the usual one.
+_PRIOR_REPEATERS, _PRIOR_HOLDERS, _LEAST_TOPICALITY = 0.6, 3, 0.05
+_FORMS = 2**13  # a mention's lowest bits, which are its length and its traits
+
+
+def of_form(found: Mentions) -> dict[str, Mask | Floats]:
+    """For each mention. A feature's trait is the mean over its mentions."""
+    whole, proper, latin, awkward, opens, closes = (
+        mentions.have(found, bits)
+        for bits in (
+            mentions.WHOLE,
+            mentions.PROPER,
+            mentions.LATIN,
+            mentions.AWKWARD,
+            mentions.OPENS,
+            mentions.CLOSES,
+        )
+    )
+    words = mentions.word_counts(found)
+    length = np.maximum(mentions.lengths(found) / np.where(latin, LATIN_LETTERS_PER_CHARACTER, 1), 1)
+    return {
+        "log_length": np.log(length),
+        "log_excess_length": np.log(np.maximum(length / LONGEST_USEFUL_LABEL, 1)),
+        "one_character": length == 1,
+        "compound": words > 1,
+        "english_compound": latin & (words > 1),
+        "whole": whole,
+        "opens": opens,
+        "proper": proper,
+        "english_name": latin & proper,
+        "awkward": awkward,
+        "cut_name": proper & ~whole,  # 佐久間 of 佐久間ダム
+        "cut_compound": (words > 1) & ~closes,  # 自動車重量 of 自動車重量税
+    }
+
+
+def of_use(features: Features, hits: Hits, prominence: Floats) -> dict[str, Mask | Floats]:
+    """For each feature. `prominence` is for each mention. The hits stand in for unknown statistics."""
+    holders, statistics = features.holders, hits.statistics
+    if statistics is None:
+        documents, index_holders = features.hits, holders
+        repeaters = np.bincount(features.columns[features.counts > 1], minlength=len(holders))
+    else:
+        documents = max(statistics.documents, features.hits)
+        index_holders = np.maximum(statistics.holders(features.keys), holders)
+        repeaters = np.maximum(statistics.repeaters(features.keys), 0)
+    # A text repeats the words that it is about, and says the incidental ones once.
+    topicality = (repeaters + _PRIOR_REPEATERS) / (index_holders + _PRIOR_HOLDERS) + _LEAST_TOPICALITY
+    return {
+        "log_holders": np.log(holders),
+        "log_rarity_in_hits": np.log(formulas.idf(features.hits, holders)),
+        "log_rarity_in_index": np.log(formulas.idf(documents, index_holders)),
+        "log_topicality": np.log(topicality),
+        "prominence": features.mean_by_feature(prominence),
+        "holds_query": features.contain(hits.query_keys),  # 黒部ダム, for a search for ダム
+    }
+
+
+def weighed(features: Features, use: Mapping[str, Mask | Floats], weights: Mapping[str, float]) -> Floats:
+    """Each feature's product of factors."""
+    of_each_form = _weighed_forms(tuple((name, by) for name, by in weights.items() if name not in use))
+    total = features.mean_by_feature(of_each_form[features.mentions.view(np.int64) & (_FORMS - 1)])
+    for name in filter(use.__contains__, weights):
+        total += weights[name] * use[name]
+    return np.exp(total)
+
+
+@lru_cache(maxsize=4)
+def _weighed_forms(weights: tuple[tuple[str, float], ...]) -> Floats:
+    """A sum of means is the mean of sums, so one look-up for each mention does for all traits of form."""
+    traits = of_form(np.arange(_FORMS, dtype=np.uint64))
+    return np.sum([np.zeros(_FORMS), *(by * traits[name] for name, by in weights)], axis=0)
