@@ -122,6 +122,7 @@ class Node:
             "transport.port": 0,
             "path.data": self.folder / "data",
             "path.logs": self.folder / "logs",
+            "path.repo": self.folder / "snapshots",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
             **(settings or {}),
         }
@@ -185,7 +186,7 @@ class Node:
             home, product = fetch_elasticsearch(self.kind), "ES"
             self._settings["xpack.security.enabled"] = "true" if self.password else "false"
         shutil.copytree(home / "config", self.config)
-        for name in ("data", "logs", "tmp"):
+        for name in ("data", "logs", "snapshots", "tmp"):
             (self.folder / name).mkdir()
         jvm_options = [f"-Xms{self._heap}", f"-Xmx{self._heap}", f"-Djava.io.tmpdir={self.folder / 'tmp'}"]
         (self.config / "jvm.options").write_text("\n".join([*jvm_options, "-XX:+UseG1GC", ""]))

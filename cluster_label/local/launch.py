@@ -78,7 +78,7 @@ def prepare(home: Path) -> None:
     if re.search(r"[:,=]|\$\{", str(home)):
         raise InputError(f"Java cannot use {home}, as it has one of : , = ${{. Set CLUSTER_LABEL_HOME.")
     owner = account()
-    for name in ("config", "data", "logs", "tmp"):
+    for name in ("config", "data", "logs", "snapshots", "tmp"):
         if not (home / name).exists():
             # Filled before it is handed over: root must not write where another account can plant links.
             new = home / f"{name}.new"
@@ -104,6 +104,7 @@ def spawn(home: Path, software: Path, first_port: int, log: Path, options: list[
         "http.port": f"{first_port}-{first_port + 99}",
         "path.data": home / "data",
         "path.logs": home / "logs",
+        "path.repo": home / "snapshots",
     }
     command = [
         str(software / "bin" / "java"),
