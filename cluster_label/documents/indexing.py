@@ -73,9 +73,9 @@ class DocumentKind(Kind[Lexicon]):
         return self._analysed(fit, records, skip)
 
     def check(self, base: Manifest, source: dict[str, Any]) -> dict[str, Any]:
-        """Without `title` and `body`, the text is looked for as it is in a file."""
+        """Without a `body`, the text is looked for as it is in a file."""
         fields = {name: value for name, value in source.items() if name != HIDDEN_FIELD}
-        if not fields.keys() & TEXT_FIELDS:
+        if "body" not in fields and any(isinstance(value, str) for value in fields.values()):
             options = ReadOptions(columns={"id": "", "url": ""})
             return next(read_documents([fields], options)).fields
         for name in TEXT_FIELDS:

@@ -114,6 +114,10 @@ class FieldTypes(Mapping[str, Field]):
         """A stored source with each field under its own name."""
         return {self._names.get(key, key): value for key, value in source.items()} if self._names else source
 
+    def can_restore(self, source: Mapping[str, Any]) -> bool:
+        """False if the source may have a renamed field that is newer than these."""
+        return all(key in self._paths for key in source if _OTHER_DOT in key)
+
     def field(self, name: str) -> Field:
         """Also a field inside a stored object, such as shop.city."""
         if name in self:

@@ -8,11 +8,14 @@ from typing import Any, Literal, NamedTuple
 from cluster_label.engine import bulk, fence
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import engine_error
+from cluster_label.engine.field_types import FieldTypes
 from cluster_label.engine.kinds import Kind
-from cluster_label.engine.manifest import RESERVED_IDS, Manifest, check_generation, checked_id
+from cluster_label.engine.manifest import RESERVED_IDS, Manifest, check_generation, checked_id, read_outline
 from cluster_label.engine.survey import Survey
 from cluster_label.engine.writer import Target, with_fields
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError, NotFoundError
+from cluster_label.files import values
+from cluster_label.files.table import BadRow
 
 Refresh = Literal["true", "false", "wait_for"]
 Outcome = dict[str, Any] | ClusterLabelError
@@ -56,7 +59,7 @@ class MissingRecordError(NotFoundError):
 
 def get_records(engine: Engine, target: Target, kind: Kind[Any], ids: Sequence[str]) -> dict[str, Any]:
     """The latest state of those that exist, with their fields as `_source`."""
-    manifest, found = target.manifest, {}
+    manifest, types, found = target.manifest, target.types, {}
     for start in range(0, len(ids), MAX_GETS):
         request = {"ids": ids[start : start + MAX_GETS]}
         documents = engine.request("POST", manifest.name, "_mget", body=request)["docs"]
@@ -67,7 +70,9 @@ def get_records(engine: Engine, target: Target, kind: Kind[Any], ids: Sequence[s
         check_generation(engine, manifest, documents)
         for document in documents:
             if document["found"] and document["_id"] not in RESERVED_IDS:
-                fields = kind.original(target.types.restored(document["_source"]))
+                if manifest.format > 1 and not types.can_restore(document["_source"]):
+                    types = FieldTypes.of(read_outline(engine, manifest.name))
+                fields = kind.original(types.restored(document["_source"]))
                 found[document["_id"]] = {**_as_shown(document, manifest), "_source": fields}
     return found
 
@@ -171,13 +176,13 @@ def _plan(
     write: Write, stored: dict[str, Any] | None, manifest: Manifest
 ) -> tuple[str, dict[str, Any], dict[str, int]]:
     """What to ask of the engine: the verb, the whole record, and the conditions."""
-    source, expected = dict(write.source or {}), write.expected
+    source, expected = _plain(write.source or {}), write.expected
     if write.action != "update":
         return write.action, source, _conditions(write.id, expected, manifest)
     if stored is None:
         if write.upsert is None:
             raise MissingRecordError(f"[{write.id}]: document missing")
-        return "create", dict(write.upsert), {}
+        return "create", _plain(write.upsert), {}
     current = RecordVersion(stored["_seq_no"], stored["_primary_term"])
     if expected not in (None, current):
         raise VersionConflictError(
@@ -186,6 +191,13 @@ def _plan(
     merged = _merged(stored["_source"], source)
     verb = "noop" if write.detect_noop and merged == stored["_source"] else "index"
     return verb, merged, _conditions(write.id, current, manifest)
+
+
+def _plain(source: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(values.clean(source))
+    except BadRow as fault:
+        raise InputError(f"The record cannot be stored: {fault}.") from None
 
 
 def _conditions(id: str, expected: RecordVersion | None, manifest: Manifest) -> dict[str, int]:

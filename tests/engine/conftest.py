@@ -48,7 +48,8 @@ def workshop(engine, index_name):
 
 class Proxy(ThreadingHTTPServer):
     """Stands before the real engine. A test sets `on_bulk(body, forward)`, which returns (status, answer),
-    or None to drop the connection. `on_other(path, answer)` may alter any other answer, or drop it."""
+    or None to drop the connection. `on_other(path, answer)` may alter any other answer, or drop it.
+    `refuses(path, body)` may return the status and type of an error to answer with."""
 
     def __init__(self, engine_url):
         super().__init__(("127.0.0.1", 0), _Relay)
@@ -57,6 +58,7 @@ class Proxy(ThreadingHTTPServer):
         self.paths = []
         self.on_bulk = lambda body, forward: forward(body)
         self.on_other = lambda path, answer: answer
+        self.refuses = lambda path, body: None
 
     def handle_error(self, request, client_address):
         """Tests kill clients in mid-request."""
@@ -66,7 +68,9 @@ class _Relay(BaseHTTPRequestHandler):
     def relay(self):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         self.server.paths.append(self.path)
-        if "/_bulk" in self.path:
+        if refusal := "/_bulk" not in self.path and self.server.refuses(self.path, body.decode()):
+            reply = refusal[0], {"error": {"type": refusal[1], "reason": "refused by the proxy"}}
+        elif "/_bulk" in self.path:
             reply = self.server.on_bulk(body, self.forward)
         else:
             status, answer = self.forward(body)
