@@ -73,7 +73,7 @@ def query_of(label: Sequence[Word]) -> list[str]:
 
 def _letter(word: Word) -> str:
     """N noun, x prefix, s suffix, d number, P predicate, B ある and the like, S する, t auxiliary,
-    g particle, o の, r adverb, w English grammar, _ space, a comma, a full stop for other marks, - all else."""
+    g particle, o の, r adverb, w English grammar, _ space, a comma, a full stop for marks, - the rest."""
     role, (tag, subtag) = role_of(word), (word.pos or ("", ""))[:2]
     if not word.key:
         if word.kind in (words.SPACE, words.HYPHEN, words.APOSTROPHE):

@@ -143,6 +143,7 @@ class Topics:
                 for label, topics, size, share in self.themes
             ],
             "counts": self.counts,
+            "ungrouped": [self.records[row].id for row in np.flatnonzero(self.first == UNGROUPED).tolist()],
             "proposed": _listed(self.proposed) if self.proposed else [],
             "segments": [self.by(column).to_json() for column in by],
             "notes": self.notes,

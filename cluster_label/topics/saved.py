@@ -54,6 +54,13 @@ class SavedTopics:
     def merged(self, name: str, into: str) -> Self:
         return self.renamed(name, self._first(into).name)
 
+    def in_theme(self, name: str, theme: str) -> Self:
+        self._first(name)
+        edited = [
+            replace(d, theme=" ".join(theme.split())) if d.name == name else d for d in self.definitions
+        ]
+        return replace(self, definitions=edited)
+
     def without(self, name: str) -> Self:
         self._first(name)
         return replace(self, definitions=[d for d in self.definitions if d.name != name])
