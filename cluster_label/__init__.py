@@ -1,4 +1,4 @@
-"""Labelled facets and ranking by example on Elasticsearch and OpenSearch. docs/python.md has examples."""
+"""Search with labelled facets, the topics of a file, and ranking by example. docs/python.md has examples."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     )
     from cluster_label.files import ReadOptions, read_documents
     from cluster_label.ranking import Restaurants
+    from cluster_label.topics import SavedTopics, Topics, apply_topics, find_topics, load_topics
 
 __all__ = [
     "Cluster",
@@ -28,10 +29,15 @@ __all__ = [
     "FieldMapping",
     "ReadOptions",
     "Restaurants",
+    "SavedTopics",
+    "Topics",
+    "apply_topics",
     "cluster_texts",
     "connect",
     "delete_index",
+    "find_topics",
     "list_indices",
+    "load_topics",
     "read_documents",
     "search_with_clusters",
 ]
@@ -40,7 +46,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import on first use, lightest package first, so that `--help` does not wait for NumPy and Sudachi."""
     if name in __all__:
-        for package in ("errors", "engine", "files", "facets", "ranking"):
+        for package in ("errors", "engine", "files", "facets", "ranking", "topics"):
             if hasattr(module := import_module(f"{__name__}.{package}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

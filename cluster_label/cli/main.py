@@ -41,7 +41,7 @@ def _overview(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Labelled facets and ranking by example, on Elasticsearch and OpenSearch. Try `cluster-label demo`.
+    """Search with labelled facets, the topics of a file, and ranking by example. Try `cluster-label demo`.
 
     Commands use the cluster at --url or CLUSTER_LABEL_URL, with CLUSTER_LABEL_API_KEY or CLUSTER_LABEL_USER
     and CLUSTER_LABEL_PASSWORD, and CLUSTER_LABEL_CA_FILE. With none named, they install and start a local

@@ -13,6 +13,7 @@ from cluster_label.evaluation.judgements import Judged, open_judged
 from cluster_label.evaluation.labels import evaluate_labels
 from cluster_label.evaluation.ranking import evaluate_ranking
 from cluster_label.evaluation.report import Report
+from cluster_label.evaluation.topics import evaluate_topics
 
 __all__ = [
     "Collection",
@@ -22,6 +23,7 @@ __all__ = [
     "evaluate_clusters",
     "evaluate_labels",
     "evaluate_ranking",
+    "evaluate_topics",
     "open_collection",
     "open_judged",
 ]

@@ -2,7 +2,7 @@
 
 import typer
 
-from cluster_label.cli.evaluate import facets, ranking
+from cluster_label.cli.evaluate import facets, ranking, topics
 
 app = typer.Typer(
     name="evaluate",
@@ -11,4 +11,5 @@ app = typer.Typer(
 )
 
 app.add_typer(facets.app)
+app.add_typer(topics.app)
 app.add_typer(ranking.app)
