@@ -12,10 +12,11 @@ _RANGE = re.compile(r"(?P<low>.*?)[.．]{2}(?P<excluded>[<＜])?(?P<high>.*)", r
 
 
 class Field(NamedTuple):
-    """A field that can be counted and sorted."""
+    """A field that can be counted, sorted and ranged."""
 
     path: str  # its name in the engine
     kind: str
+    is_nested: bool = False  # inside a nested field, where only filters reach it
 
 
 @dataclass(frozen=True)

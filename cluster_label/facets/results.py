@@ -1,6 +1,6 @@
 """What a faceted search returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -23,7 +23,29 @@ class Hit:
     id: str
     title: str
     body: str
+    """Of HTML, its readable text."""
     source: dict[str, Any]
+    index: str = ""
+    """With `id`, it tells apart the hits of an alias whose indices share ids."""
+    highlight: dict[str, list[str]] = field(default_factory=dict)
+    """Fragments of `title` and `body` as HTML, with the query's words in <em>."""
+
+    @classmethod
+    def of(cls, hit: dict[str, Any], text: tuple[str, str]) -> Self:
+        return cls(hit["_id"], *text, hit.get("_source", {}), hit.get("_index", ""), hit.get("highlight", {}))
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Says that the matches are partial, or why there are none."""
+
+    code: str
+    message: str
+    count: int | None = None
+    words: tuple[str, ...] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
 
 
 @dataclass
@@ -35,7 +57,7 @@ class Cluster:
     documents: list[str]
     """Ids, in the order of the hits."""
     positions: list[int]
-    """The same documents' places among the hits, counted from 0."""
+    """The same documents' places among the clustered hits, counted from 0."""
     runners_up: list[Label]
     filter: dict[str, Any] | None = None
     """Query DSL that finds the label in the index."""
@@ -48,7 +70,12 @@ class Cluster:
         documents = [ids[place] for place in group.members]
         return cls(best.text, best.concordance, best.total, best.score, documents, group.members, runners_up)
 
-    def to_json(self, id: int) -> dict[str, Any]:
+    def to_json(self, id: int, matches: int | None = None) -> dict[str, Any]:
+        """A label `narrows` a search unless all of its `matches` have it."""
+
+        def figures(label: Cluster | Label) -> dict[str, Any]:
+            return {"concordance": label.concordance, "total": label.total, "narrows": label.total != matches}
+
         optional = {"filter": self.filter, "aggregations": self.aggregations}
         return {
             "id": id,
@@ -56,11 +83,9 @@ class Cluster:
             "label": self.label,
             "phrases": [self.label],
             "documents": self.documents,
-            "concordance": self.concordance,
-            "total": self.total,
-            "runners_up": [
-                {"label": r.text, "concordance": r.concordance, "total": r.total} for r in self.runners_up
-            ],
+            "positions": self.positions,
+            **figures(self),
+            "runners_up": [{"label": other.text, **figures(other)} for other in self.runners_up],
             **{key: value for key, value in optional.items() if value is not None},
         }
 
@@ -76,11 +101,19 @@ class Facets:
     sought: list[str]
     """The query's words and phrases."""
     info: dict[str, str]
+    notices: list[Notice] = field(default_factory=list)
+    unpaged: "Facets | None" = field(default=None, repr=False)
+    """The same with the clustered hits, if `hits` are a page."""
 
     @cached_property
     def hits(self) -> list[Hit]:
-        found = zip(self.response["hits"]["hits"], self.texts, strict=True)
-        return [Hit(hit["_id"], title, body, hit.get("_source", {})) for hit, (title, body) in found]
+        """The page that was asked for, or else the clustered hits."""
+        return list(map(Hit.of, self.response["hits"]["hits"], self.texts))
+
+    @property
+    def clustered(self) -> list[Hit]:
+        """The best matches, which `positions` count. Beside a page, they may have no `source`."""
+        return (self.unpaged or self).hits
 
     @property
     def total(self) -> int:
@@ -88,20 +121,44 @@ class Facets:
         return int(self.response["hits"].get("total", {}).get("value", len(self.texts)))
 
     @property
+    def match(self) -> str:
+        """Either "all", or "partial" if nothing matched the query as typed."""
+        return "partial" if any(notice.code == "partial" for notice in self.notices) else "all"
+
+    @property
+    def aggregations(self) -> dict[str, Any]:
+        """For each counted field, its `buckets`."""
+        return dict(self.response.get("aggregations", {}))
+
+    @property
     def ungrouped(self) -> list[Hit]:
-        grouped = {place for cluster in self.clusters for place in cluster.positions}
-        return [hit for place, hit in enumerate(self.hits) if place not in grouped]
+        return [self.clustered[place] for place in self._ungrouped_places()]
+
+    def with_page(self, hits: list[dict[str, Any]], texts: list[tuple[str, str]]) -> Self:
+        response = {**self.response, "hits": {**self.response["hits"], "hits": hits}}
+        return replace(self, response=response, texts=texts, unpaged=self)
 
     def to_json(self, *, max_hits: int | None = None, create_ungrouped: bool = False) -> dict[str, Any]:
         """The search response with `clusters` and `info`, as Carrot2's plugin gives it."""
-        clusters = [cluster.to_json(id) for id, cluster in enumerate(self.clusters, 1)]
+        clusters = [cluster.to_json(id, self.total) for id, cluster in enumerate(self.clusters, 1)]
         if create_ungrouped:
             rest = {"id": len(clusters) + 1, "score": 0.0, "label": UNGROUPED, "phrases": [UNGROUPED]}
-            ids = [hit.id for hit in self.ungrouped]
-            clusters.append({**rest, "other_topics": True, **({"documents": ids} if ids else {})})
+            members = {"documents": [hit.id for hit in self.ungrouped], "positions": self._ungrouped_places()}
+            clusters.append({**rest, "other_topics": True, **(members if members["documents"] else {})})
         hits = {**self.response["hits"], "hits": self.response["hits"]["hits"][:max_hits]}
         info = {**self.info, "max-hits": "" if max_hits is None else str(max_hits)}
-        return {**self.response, "hits": hits, "clusters": clusters, "info": info}
+        notices = {"notices": [notice.to_json() for notice in self.notices]} if self.notices else {}
+        return {**self.response, "hits": hits, "clusters": clusters, "info": info, **notices}
+
+    def to_page_json(self, *, max_hits: int | None = None, create_ungrouped: bool = False) -> dict[str, Any]:
+        """The same, with what a results page needs to know of a typed query."""
+        answer = {"notices": [], **self.to_json(max_hits=max_hits, create_ungrouped=create_ungrouped)}
+        clustered = len((self.unpaged or self).texts)
+        return {**answer, "sought": self.sought, "match": self.match, "clustered": clustered}
+
+    def _ungrouped_places(self) -> list[int]:
+        grouped = {place for cluster in self.clusters for place in cluster.positions}
+        return [place for place in range(len((self.unpaged or self).texts)) if place not in grouped]
 
 
 def describe_run(method: str, search_seconds: float, total_seconds: float) -> dict[str, str]:

@@ -1,11 +1,10 @@
 """The commands, as processes."""
 
-import csv
 import json
 
 from typer.testing import CliRunner
 
-from cluster_label import samples
+from cluster_label import Documents, samples
 from cluster_label.cli import demo, main
 
 
@@ -39,33 +38,28 @@ def test_index_search_list_and_delete(run_cli, engine_url, index_name):
     assert "No index named" in run("search", "ウイルス").stderr
 
 
-def test_cluster_needs_no_engine_and_keeps_every_column(run_cli, tmp_path):
-    rows = [
-        ["007", "=1+1", "天文台で彗星を見た"],
-        ["008", "", "天文台の望遠鏡と彗星"],
-        ["009", "x", "関係のない昼食"],
+def test_a_results_page_in_the_terminal(engine, engine_url, index_name):
+    hostile = "天文台\x1b]0;owned\x07\x9b2J\u202eの彗星 <b & c"
+    records = [
+        {"id": str(n), "title": f"記事{n}", "body": hostile, "price": n, "tag": hostile} for n in range(4)
     ]
-    with (tmp_path / "in.csv").open("w", encoding="cp932", newline="") as file:
-        csv.writer(file).writerows([["id", "label", "本文"], *rows])
-    assert run_cli("cluster", tmp_path / "in.csv", "--out", tmp_path / "out.csv").returncode == 0
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert list(csv.reader(file)) == [
-            ["id", "label", "本文", "label_2"],
-            ["007", "'=1+1", rows[0][2], "天文台"],
-            [*rows[1], "天文台"],
-            [*rows[2], ""],
-        ]
-    assert (
-        "overwrite the input" in run_cli("cluster", tmp_path / "in.csv", "--out", tmp_path / "in.csv").stderr
-    )
+    Documents(engine, index_name).index(records)
 
+    def run(*arguments):
+        result = CliRunner().invoke(main.app, [*arguments, "--index", index_name, "--url", engine_url])
+        assert result.exit_code == 0 and not set("\x1b\x07\x9b\u202e") & set(result.output)
+        return result.output
 
-def test_control_characters_do_not_reach_the_terminal(run_cli, tmp_path):
-    text = "天文台\x1b]0;owned\x07\x9b2J\u202eの彗星"
-    (tmp_path / "in.json").write_text(json.dumps([{"title": text, "body": text + end} for end in "。！"]))
-    tree, as_json = (run_cli("cluster", tmp_path / "in.json", *flags).stdout for flags in ([], ["--json"]))
-    assert "天文台" in tree and not set("\x1b\x07\x9b\u202e") & set(tree + as_json)
-    assert json.loads(as_json)["hits"]["hits"][0]["_source"]["title"] == text
+    paging = ["--sort", "price:desc", "--from", "1", "--size", "1", "--filter", "price=1.."]
+    page = run("search", "彗星", *paging, "--count", "price", "--count", "tag")
+    assert "Matches 2 to 2 of 3\n  2. 記事2  price: 2\n" in page and "彗星 <b & c" in page
+    assert "price: 1 (1), 2 (1), 3 (1)" in page
+    assert json.loads(run("search", "彗星", *paging, "--json"))["hits"]["hits"][0]["_source"] == {
+        key: value for key, value in records[2].items() if key != "id"
+    }
+    assert "best partial matches" in run("search", "彗星はいつ見えますか")
+    assert "No document has 火星." in run("search", "彗星", "火星", "--match", "all")
+    assert run("suggest", "てんも") == "天文台 (4)\n"
 
 
 def test_the_demo_shows_both_jobs(engine_url, index_name, monkeypatch):

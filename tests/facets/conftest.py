@@ -27,5 +27,7 @@ def documents(engine, index_name):
 
 @pytest.fixture
 def found():
-    """The ids that a search finds."""
-    return lambda documents, query, **options: {hit.id for hit in documents.search(query, **options).hits}
+    """The ids of the documents that have all of a query."""
+    return lambda documents, query, **options: {
+        hit.id for hit in documents.search(query, match="all", **options).hits
+    }

@@ -5,7 +5,7 @@ from typing import Any
 
 from cluster_label.documents.query import Query
 from cluster_label.facets.corpus.bounded import these_hits
-from cluster_label.facets.corpus.targets import Target
+from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.steps.labels import Answer, Question
 
 # The parts of a search request that decide what it matches.

@@ -1,9 +1,7 @@
 """A search's hits, with what they are clustered by."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.summaries import Summariser, Summary
 from cluster_label.text import Analyzer, analyse_in_threads
 
@@ -19,19 +17,6 @@ def analysed(
 ) -> Fetched:
     """For hits that have no stored analysis."""
     texts = [(analyzer.readable(title), analyzer.readable(body)) for title, body in texts]
-    return Fetched(response, texts, analyse_in_threads(summariser.from_texts, texts))
-
-
-def analysed_now(
-    response: dict[str, Any], request: Mapping[str, Any], mapping: FieldMapping, summariser: Summariser
-) -> Fetched:
-    texts = [
-        (
-            "\n".join(p for s in mapping.title for p in its[s]),
-            "\n".join(p for s in mapping.content for p in its[s]),
-        )
-        for its in mapping.read(response["hits"]["hits"], request)
-    ]
     return Fetched(response, texts, analyse_in_threads(summariser.from_texts, texts))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from cluster_label.documents.filters import Field
 from cluster_label.documents.lexicon import Lexicon, analyzer_for
 from cluster_label.documents.query import Query
 from cluster_label.documents.statistics import CorpusStatistics
@@ -13,9 +14,11 @@ from cluster_label.facets.corpus import bigrams
 from cluster_label.facets.corpus.bounded import bounded_search
 from cluster_label.facets.corpus.capabilities import Capabilities
 from cluster_label.facets.corpus.fetched import Fetched, analysed, as_list
-from cluster_label.facets.corpus.foreign_filters import value_filter
+from cluster_label.facets.corpus.foreign_fields import typed_fields
+from cluster_label.facets.corpus.foreign_filters import value_filter, within_nested
 from cluster_label.facets.corpus.hit_texts import hit_texts
 from cluster_label.facets.corpus.mapping import FieldMapping
+from cluster_label.facets.corpus.protocol import Body
 from cluster_label.facets.summaries import Summariser
 
 
@@ -68,6 +71,12 @@ class ForeignIndex:
             raise InputError(f"There is no field {field!r} to filter by in {self.name!r}.")
         return {"ids": {"values": list(map(str, as_list(value)))}}
 
+    def fields(self) -> dict[str, Field]:
+        return typed_fields(self._all_fields)
+
+    def reach(self, field: str, query: Query) -> Query:
+        return within_nested(self._all_fields, field, query)
+
     def ranked(self, query: Query, sought: Sequence[str]) -> dict[str, Any]:
         # A pattern or an alias may take in any index, but one that is named was meant to be searched.
         named = self.name.split(",")
@@ -75,7 +84,10 @@ class ForeignIndex:
             raise InputError(_lack(lacking, self._mapping.fields))
         return {"query": query}
 
-    def fetch(self, request: Mapping[str, Any], params: Mapping[str, Any], summariser: Summariser) -> Fetched:
+    def visible(self, request: Body) -> Body:
+        return request
+
+    def fetch(self, request: Body, params: Body, summariser: Summariser) -> Fetched:
         response = bounded_search(self.engine, self.name, request, params)
         hits = response["hits"]["hits"]
         texts = hit_texts(self.engine, self.name, self._mapping, hits, request, params)
@@ -86,8 +98,17 @@ class ForeignIndex:
             )
         return analysed(response, texts, self.analyzer, summariser)
 
+    def fetch_with_page(
+        self, request: Body, page: Body, params: Body, summariser: Summariser
+    ) -> tuple[Fetched, None]:
+        return self.fetch(request, params, summariser), None
+
     def check_generation(self, hits: Sequence[Mapping[str, Any]]) -> None:
         """It has none."""
+
+    @cached_property
+    def _all_fields(self) -> Capabilities:
+        return Capabilities(self.engine, self.name)
 
     @cached_property
     def _paired_fields(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The two kinds of index that can be faceted. Both have the same methods."""
+"""Choosing between the two kinds of index that can be faceted."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,9 +12,9 @@ from cluster_label.errors import InputError
 from cluster_label.facets.corpus.foreign import ForeignIndex
 from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.corpus.own import OwnIndex
+from cluster_label.facets.corpus.protocol import Target
 
 Result = TypeVar("Result")
-Target = OwnIndex | ForeignIndex
 
 
 def on_target(

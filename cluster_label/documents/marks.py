@@ -1,0 +1,125 @@
+"""Where a text has the query's phrases, by the analysis that matched them.
+
+Analysing every hit again would cost more than the search. But most phrases are features, whose places the
+index stores as mentions. Only where a phrase may begin and no mention does are a few characters analysed:
+
+    query 京都      東京都から京都府へ
+    mentions              ^^
+    analysed        ..^^....             and 東京|都 has no word that begins at 京
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from cluster_label.text import Analyzer, hiragana, located, mentions
+from cluster_label.text.mentions import Mentions
+from cluster_label.text.words import HIRAGANA, Located, Word
+
+CONTEXT = 10  # characters analysed on each side of a phrase
+LATIN_ANCHOR = 4  # letters that a word shares with its inflections
+SEARCHED_OPENING = 2_000  # characters analysed of a text in which nothing else was found
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    phrase: int  # its place in the list of phrases
+
+
+class Marker:
+    """`most_analysed` bounds how many places of one text are analysed."""
+
+    def __init__(self, analyzer: Analyzer, phrases: Sequence[str], most_analysed: int) -> None:
+        self._analyzer, self._most_analysed = analyzer, most_analysed
+        self._by_form: dict[str, int] = {}  # normal forms and folded spellings
+        self._by_letters: dict[str, int] = {}  # what searches find by its characters, too
+        keys, anchors = [], set()
+        for number, phrase in enumerate(phrases):
+            words = [word for word in analyzer.words(phrase) if word.key]
+            keys.append("".join([word.key for word in words]))
+            self._by_form |= dict.fromkeys([keys[-1], "".join([word.folded for word in words])], number)
+            if not words or (words[1:] and HIRAGANA.search(phrase)):
+                self._by_letters[phrase] = number
+            anchors |= {re.escape(phrase), *_anchors(words)}
+        self._by_form.pop("", None)
+        self._by_feature = {key: number for number, key in enumerate(mentions.feature_keys(keys).tolist())}
+        self._longest = max(map(len, [*self._by_form, *phrases]), default=0)
+        self._anchors = re.compile("|".join(sorted(anchors, key=len, reverse=True)))
+
+    def marks(self, texts: Sequence[tuple[str, str]], stored: Sequence[Mentions]) -> list[list[Mark]]:
+        """For each title and body, in order. Places count through the title, one character and the body."""
+        if not (self._longest and texts):
+            return [[] for _ in texts]
+        found = self._among_mentions(stored)
+        for (title, body), marks in zip(texts, found, strict=True):
+            known = {mark.start: mark.end for mark in sorted(marks)}
+            parts = ((title, 0), (body, len(title) + 1))
+            for text, offset in parts:
+                marks += self._at_anchors(text, offset, known)
+            if not marks:  # it matched in a spelling that no anchor foresaw
+                for text, offset in parts:
+                    marks += self._anywhere(text[:SEARCHED_OPENING], offset)
+            marks.sort()
+        return found
+
+    def _among_mentions(self, stored: Sequence[Mentions]) -> list[list[Mark]]:
+        every = np.concatenate(stored)
+        places = np.flatnonzero(np.isin(mentions.keys(every), list(self._by_feature)))
+        owners = np.searchsorted(np.cumsum([len(its) for its in stored]), places, "right")
+        wanted = every[places]
+        columns = (owners, mentions.starts(wanted), mentions.lengths(wanted), mentions.keys(wanted))
+        found: list[list[Mark]] = [[] for _ in stored]
+        for owner, start, length, key in zip(*(column.tolist() for column in columns), strict=True):
+            found[owner].append(Mark(start, start + length, self._by_feature[key]))
+        return found
+
+    def _at_anchors(self, text: str, offset: int, known: dict[int, int]) -> Iterator[Mark]:
+        unknown = (
+            anchor.start()
+            for anchor in self._anchors.finditer(text)
+            if known.get(anchor.start() + offset, 0) < anchor.end() + offset
+        )
+        for start in islice(unknown, self._most_analysed):
+            left = max(0, start - CONTEXT)
+            around = text[left : start + self._longest + CONTEXT]
+            units = [unit for unit in self._units(around) if unit.start >= start - left]
+            if units and units[0].start == start - left:
+                yield from self._beginning_with(units, around, offset + left)
+
+    def _anywhere(self, text: str, offset: int) -> Iterator[Mark]:
+        units = self._units(text)
+        for first in range(len(units)):
+            yield from self._beginning_with(units[first : first + self._longest], text, offset)
+
+    def _units(self, text: str) -> list[Located]:
+        return list(located(self._analyzer.words(text), shortest=True))
+
+    def _beginning_with(self, units: Sequence[Located], text: str, offset: int) -> Iterator[Mark]:
+        start = units[0].start
+        for phrase, number in self._by_letters.items():
+            if text.startswith(phrase, start):
+                yield Mark(offset + start, offset + start + len(phrase), number)
+        key = folded = ""
+        for _, end, word in units if units[0].word.key else ():
+            key, folded = key + word.key, folded + word.folded
+            if word.key and (match := self._by_form.get(key, self._by_form.get(folded))) is not None:
+                yield Mark(offset + start, offset + end, match)
+
+
+def _anchors(words: Sequence[Word]) -> list[str]:
+    """Patterns for how else a text may begin these words. Other spellings of a compound are mentions."""
+    if not words:
+        return []
+    first = words[0]
+    if first.key.isascii():
+        return [rf"(?<![A-Za-z0-9])(?i:{re.escape(first.key[:LATIN_ANCHOR].removesuffix('i') or 'i')})"]
+    if first.lemma:  # it inflects: 走っ, はしり
+        return [
+            re.escape(text) for text in (first.surface[0], first.key[0], hiragana(first.reading[:2])) if text
+        ]
+    is_compound = all(word.part_of_speech == "noun" for word in words)
+    return [re.escape("".join([word.key for word in words]) if is_compound else first.surface)]

@@ -1,0 +1,103 @@
+"""Which words of a query count, and how well a document answers them. All scores are the engine's BM25."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from cluster_label.documents.query import Query
+from cluster_label.text import Analyzer, located
+from cluster_label.text.phrases import SPANS_FIELD, WORDS_FIELD
+from cluster_label.text.words import COUNTER, LETTER, ORDINAL_PREFIX, PREFIX, SUFFIX, Word, terms_of
+
+# Beside the words of the title and the body, which weigh 1.
+WHOLE_TITLE_WEIGHT = 2.0  # the title has all of a phrase, or most of a sentence
+BODY_BIGRAMS_WEIGHT = 0.3  # they see word order, and names that Sudachi splits wrongly
+TITLE_BIGRAMS_WEIGHT = 0.15
+WORD_PAIRS_WEIGHT = 0.2
+MOST_OF_A_SENTENCE = "75%"
+
+# OpenSearch allows 1,024 clauses in a query, and each word, pair and bigram is one.
+MAX_SCORED_WORDS = 60
+MAX_SCORED_CHARACTERS = 150
+
+_QUESTION_WORDS = {"何", "誰", "何処", "何時", "何故", "幾", "幾つ", "幾ら", "何方", "如何", "どう"}
+_AFFIXES = {PREFIX, ORDINAL_PREFIX, SUFFIX, COUNTER}
+_JOINING = ("noun", "number")
+
+
+def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
+    """The `should` clauses that order documents which hold all the phrases."""
+    terms = terms_of(word for phrase in phrases for word in analyzer.words(phrase))
+    in_title = {"operator": "and", "boost": WHOLE_TITLE_WEIGHT}
+    return [
+        {"match": {WORDS_FIELD: terms}},
+        *({"match": {"title": {"query": phrase, **in_title}}} for phrase in phrases),
+    ]
+
+
+def sentence_scores(analyzer: Analyzer, text: str) -> list[Query]:
+    """The `should` clauses that order documents which hold only some of a text's words."""
+    units = [unit for _, _, unit in located(analyzer.words(text), shortest=True)]
+    words = dict.fromkeys(unit.terms for unit in units if _has_meaning(unit, analyzer))
+    pairs = dict.fromkeys(
+        first.key + second.key
+        for first, second in pairwise(units)
+        if first.terms in words and second.terms in words
+    )
+    opening = text[:MAX_SCORED_CHARACTERS]
+    most = {"minimum_should_match": MOST_OF_A_SENTENCE, "boost": WHOLE_TITLE_WEIGHT}
+    return [
+        {"match": {WORDS_FIELD: " ".join([*words][:MAX_SCORED_WORDS])}},
+        {
+            "match": {
+                SPANS_FIELD: {"query": " ".join([*pairs][:MAX_SCORED_WORDS]), "boost": WORD_PAIRS_WEIGHT}
+            }
+        },
+        {"match": {"body": {"query": opening, "boost": BODY_BIGRAMS_WEIGHT}}},
+        {"match": {"title": {"query": opening, "boost": TITLE_BIGRAMS_WEIGHT}}},
+        {"match": {"title": {"query": opening, **most}}},
+    ]
+
+
+def telling_words(analyzer: Analyzer, text: str) -> list[str]:
+    """The words of which a partial match has at least one: the nouns or, failing those, any that mean
+    something. 茅ヶ崎市の猫を探す gives 茅ヶ崎市, 茅ヶ崎 and 猫, but not 市,
+    which is only the end of a word."""
+    compounds = list(_compounds(analyzer, text))
+    names = [
+        unit.surface
+        for compound in compounds
+        for word in compound
+        for unit in (word, *word.parts)
+        if _is_a_name(unit) and (len(unit.surface) > 1 or [unit] == compound)
+    ]
+    return list(dict.fromkeys(names or map(_spelling, compounds)))[:MAX_SCORED_WORDS]
+
+
+def meaningful_phrases(analyzer: Analyzer, text: str) -> list[str]:
+    """What to mark in a partial match: the text's compounds, verbs and telling words."""
+    whole = map(_spelling, _compounds(analyzer, text))
+    return list(dict.fromkeys([*whole, *telling_words(analyzer, text)]))[:MAX_SCORED_WORDS]
+
+
+def _compounds(analyzer: Analyzer, text: str) -> Iterator[list[Word]]:
+    """Each series of adjacent nouns and numbers, and each other word that means something."""
+    for (has_meaning, joins), series in groupby(
+        analyzer.words(text), lambda word: (_has_meaning(word, analyzer), word.part_of_speech in _JOINING)
+    ):
+        if has_meaning:
+            yield from [list(series)] if joins else ([word] for word in series)
+
+
+def _spelling(compound: list[Word]) -> str:
+    return "".join([word.lemma or word.surface for word in compound])
+
+
+def _has_meaning(word: Word, analyzer: Analyzer) -> bool:
+    is_grammar = word.part_of_speech in ("grammar", "mark", "negation") and word.kind != LETTER
+    return bool(word.key) and not (is_grammar or word.key in _QUESTION_WORDS or analyzer.is_stopped(word))
+
+
+def _is_a_name(word: Word) -> bool:
+    """English verbs count too: most of them are nouns as well."""
+    is_english = word.surface.isascii() and word.surface.isalpha() and word.kind != LETTER
+    return is_english or (word.part_of_speech == "noun" and word.kind not in _AFFIXES)

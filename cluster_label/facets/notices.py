@@ -1,0 +1,50 @@
+"""What a reader should know about an answer: that its matches are partial, or why it is empty."""
+
+from collections.abc import Sequence
+
+from cluster_label.documents.query import Item, Query, sought_terms, to_clauses
+from cluster_label.facets.corpus.protocol import Target
+from cluster_label.facets.counts import count_each
+from cluster_label.facets.narrowing import finds_any
+from cluster_label.facets.results import Notice
+
+MAX_WORDS_CHECKED = 20
+PARTIAL = Notice("partial", "Nothing matches the query as typed. These are the best partial matches.")
+
+
+def past_the_end(total: int) -> Notice:
+    return Notice("past_the_end", f"The page begins after the last match. There are {total:,}.", total)
+
+
+def why_empty(target: Target, items: Sequence[Item], is_narrowed: bool) -> Notice:
+    """Undo the parts of a search one by one, and name the first that makes a difference."""
+
+    def matches(items: Sequence[Item]) -> Query:
+        return {"bool": to_clauses(items, target.analyzer, target.typed)}
+
+    words = list(
+        dict.fromkeys(
+            word
+            for term in sought_terms(items, target.analyzer)
+            for word in (not term.quoted and target.analyzer.between_particles(term.text)) or [term.text]
+        )
+    )[:MAX_WORDS_CHECKED]
+    wanted = [item for item in items if not item.excluded]
+    unnarrowed, unexcluded, *holders = count_each(
+        target, [matches(items), matches(wanted), *map(target.typed, words)]
+    )
+    if is_narrowed and unnarrowed:
+        return Notice(
+            "narrowed_away",
+            f"The filters and labels leave out all {unnarrowed:,} matches of the query.",
+            unnarrowed,
+        )
+    if unexcluded:
+        return Notice(
+            "excluded_away", f"The exclusions leave out all {unexcluded:,} matches of the query.", unexcluded
+        )
+    if not any(holders) and not finds_any(target, matches([])):
+        return Notice("no_documents", "The index has no documents.")
+    if missing := [word for word, count in zip(words, holders, strict=True) if not count]:
+        return Notice("missing_words", f"No document has {' or '.join(missing)}.", words=tuple(missing))
+    return Notice("not_together", "Each word is in some document, but none matches the whole query.")
