@@ -17,7 +17,7 @@ import numpy as np
 
 from cluster_label.text import Analyzer, hiragana, located, mentions
 from cluster_label.text.mentions import Mentions
-from cluster_label.text.words import HIRAGANA, Located, Word
+from cluster_label.text.words import HIRAGANA, Located, Word, is_particle
 
 CONTEXT = 10  # characters analysed on each side of a phrase
 LATIN_ANCHOR = 4  # letters that a word shares with its inflections
@@ -37,6 +37,7 @@ class Marker:
         self._analyzer, self._most_analysed = analyzer, most_analysed
         self._by_form: dict[str, int] = {}  # normal forms and folded spellings
         self._by_letters: dict[str, int] = {}  # what searches find by its characters, too
+        self._openings: set[str] = set()  # the keys of the phrases' first words
         keys, anchors = [], set()
         for number, phrase in enumerate(phrases):
             words = [word for word in analyzer.words(phrase) if word.key]
@@ -44,6 +45,7 @@ class Marker:
             self._by_form |= dict.fromkeys([keys[-1], "".join([word.folded for word in words])], number)
             if not words or (words[1:] and HIRAGANA.search(phrase)):
                 self._by_letters[phrase] = number
+            self._openings |= {word.key for word in words[:1]}
             anchors |= {re.escape(phrase), *_anchors(words)}
         self._by_form.pop("", None)
         self._by_feature = {key: number for number, key in enumerate(mentions.feature_keys(keys).tolist())}
@@ -103,8 +105,11 @@ class Marker:
         for phrase, number in self._by_letters.items():
             if text.startswith(phrase, start):
                 yield Mark(offset + start, offset + start + len(phrase), number)
+        first = units[0].word
+        if not first.key or (is_particle(first) and first.key not in self._openings):  # におい in に|おい|て
+            return
         key = folded = ""
-        for _, end, word in units if units[0].word.key else ():
+        for _, end, word in units:
             key, folded = key + word.key, folded + word.folded
             if word.key and (match := self._by_form.get(key, self._by_form.get(folded))) is not None:
                 yield Mark(offset + start, offset + end, match)
@@ -122,4 +127,6 @@ def _anchors(words: Sequence[Word]) -> list[str]:
             re.escape(text) for text in (first.surface[0], first.key[0], hiragana(first.reading[:2])) if text
         ]
     is_compound = all(word.part_of_speech == "noun" for word in words)
-    return [re.escape("".join([word.key for word in words]) if is_compound else first.surface)]
+    spelt = "".join([word.key for word in words]) if is_compound else first.surface
+    in_kana = [first.reading, hiragana(first.reading)] if len(first.reading) > 2 and not words[1:] else []
+    return list(map(re.escape, [spelt, *in_kana]))

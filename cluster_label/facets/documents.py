@@ -19,7 +19,7 @@ from cluster_label.facets.counts import Counts
 from cluster_label.facets.faceting import facets_of
 from cluster_label.facets.matching import Matching, all_words, best_partial, check_match_mode
 from cluster_label.facets.narrowing import filter_clause, sort_clause
-from cluster_label.facets.notices import PARTIAL, past_the_end, why_empty
+from cluster_label.facets.notices import NO_CLUSTERS, PARTIAL, past_the_end, why_empty
 from cluster_label.facets.options import MAX_HITS, FacetOptions
 from cluster_label.facets.results import Facets
 from cluster_label.facets.suggesting import MAX_SUGGESTIONS, Suggestion, suggestions_for
@@ -117,6 +117,8 @@ class Documents(DocumentIndex):
                 facets.notices = [why_empty(target, items, is_narrowed=bool(labels or clauses))]
             elif from_ >= facets.total:
                 facets.notices.append(past_the_end(facets.total))
+            elif facets.total > 1 and not facets.clusters:
+                facets.notices.append(NO_CLUSTERS)
             aggregations = facets.response.pop("aggregations", {})
             if counted:
                 facets.response["aggregations"] = counts.results(aggregations, matching.search, SEARCH_PARAMS)

@@ -44,7 +44,7 @@ def facets_of(
             searched = time.perf_counter()
             queries, total = _and_queries(target, request, params, clustered), _exact_total(clustered)
             groups = labelled_groups(
-                clustered.summaries, queries, target.analyzer, sought, options, target.statistics
+                clustered.summaries, queries, target.analyzer, sought, options, target.statistics, total=total
             )
             if not queries.lost_hits and groups == _within(groups, total):
                 break

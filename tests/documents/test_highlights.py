@@ -27,6 +27,7 @@ def highlight(request):
         (["走る"], "犬が<em>走っ</em>た。競走だ。"),
         (["通勤", "手当"], "<em>通勤手当</em>を払う"),
         (["りんご"], "赤い<em>林檎</em>と<em>リンゴ</em>"),
+        (["におい"], "花の<em>におい</em>は室内において"),
         (["library"], "<em>Libraries</em> and the <em>library</em>"),
         (["art"], "a party for <em>art</em>"),
         (["bank of england"], "The <em>Bank of England</em> and a bank"),

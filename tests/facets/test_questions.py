@@ -57,7 +57,7 @@ def test_brackets_group_and_corner_brackets_quote(notes, query, expected):
 def test_a_question_gets_the_best_partial_matches_and_says_so(notes, question, best):
     facets = notes.search(question)
     assert ids(facets)[0] == best and facets.match == "partial"
-    assert [notice.code for notice in facets.notices] == ["partial"]
+    assert facets.notices[0].code == "partial"
     assert not any(id.startswith("house") for id in ids(facets))  # they have only the common word 手当
     assert notes.search(question, match="all").total == 0
 

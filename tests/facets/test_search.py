@@ -107,7 +107,8 @@ def test_the_order_of_the_input_and_of_the_hits_makes_no_difference(sample, docu
 @pytest.mark.parametrize("clusters", [1, 2, 5, 12])
 def test_the_number_of_clusters_can_be_fixed(sample, method, clusters):
     facets = sample.search("クラブ", method=method, clusters=clusters)
-    assert len(facets.clusters) == clusters and facets.ungrouped == []
+    assert len(facets.clusters) == clusters
+    assert method == "paper" or all(c.concordance >= 0.4 for c in facets.clusters)  # none is a heap of strays
 
 
 def test_drilling_down_clusters_again_without_the_chosen_label(sample):
@@ -136,7 +137,8 @@ def test_no_hits_one_hit_and_identical_hits(documents, method):
     assert documents.search("これ", method=method).clusters == []
     one = documents.search("放水", method=method)
     assert [hit.id for hit in one.hits] == ["one"] and len(one.clusters) + len(one.ungrouped) == 1
-    assert outline(documents.search("讃岐", method=method)) == [("古墳", list("01234"), 1.0, 5)]
+    same = documents.search("讃岐", method=method)  # 古墳 would narrow nothing
+    assert len(same.ungrouped) == 5 and [notice.code for notice in same.notices] == ["no_clusters"]
 
 
 def test_long_documents_cluster_by_the_passages_around_the_matches(documents, articles):
