@@ -122,7 +122,7 @@ def _anchors(words: Sequence[Word]) -> list[str]:
     first = words[0]
     if first.key.isascii():
         return [rf"(?<![A-Za-z0-9])(?i:{re.escape(first.key[:LATIN_ANCHOR].removesuffix('i') or 'i')})"]
-    if first.lemma:  # it inflects: 走っ, はしり
+    if first.part_of_speech in ("verb", "adjective"):  # it inflects: 走っ, はしり
         return [
             re.escape(text) for text in (first.surface[0], first.key[0], hiragana(first.reading[:2])) if text
         ]

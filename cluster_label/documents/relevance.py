@@ -89,7 +89,9 @@ def _compounds(analyzer: Analyzer, text: str) -> Iterator[list[Word]]:
 
 
 def _spelling(compound: list[Word]) -> str:
-    return "".join([word.lemma or word.surface for word in compound])
+    if compound[0].part_of_speech in _JOINING:
+        return "".join([word.surface for word in compound])
+    return compound[0].lemma or compound[0].surface
 
 
 def _has_meaning(word: Word, analyzer: Analyzer) -> bool:

@@ -39,8 +39,8 @@ class Hits(BaseModel):
 
 class Notice(BaseModel):
     code: str = Field(
-        description="partial, no_clusters, past_the_end, or why nothing matches: no_documents, narrowed_away, "
-        "excluded_away, missing_words or not_together."
+        description="partial, no_clusters, past_the_end, or why nothing matches: no_documents, "
+        "narrowed_away, excluded_away, missing_words or not_together."
     )
     message: str
     count: int | None = None
