@@ -13,6 +13,7 @@ from cluster_label.evaluation.judgements import Judged, open_judged
 from cluster_label.evaluation.labels import evaluate_labels
 from cluster_label.evaluation.ranking import evaluate_ranking
 from cluster_label.evaluation.report import Report
+from cluster_label.evaluation.search import evaluate_search
 from cluster_label.evaluation.topics import evaluate_topics
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "evaluate_clusters",
     "evaluate_labels",
     "evaluate_ranking",
+    "evaluate_search",
     "evaluate_topics",
     "open_collection",
     "open_judged",

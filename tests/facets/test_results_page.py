@@ -173,7 +173,7 @@ def test_suggestions_go_by_spelling_and_by_reading_and_follow_writes(documents, 
     assert documents.suggest("") == documents.suggest("医療 ") == documents.suggest("*") == []
     for suggestion in (several := documents.suggest("い")):
         assert documents.search(suggestion.text, match="all").total == suggestion.count
-    assert [found.text for found in several] == ["医療費控除", "医療保険"]  # 医療 finds no more than the first
+    assert [found.text for found in several] == ["医療費控除", "医療保険"]  # 医療 adds nothing
     assert documents.suggest("い", size=1) == several[:1]
 
     documents.index([{"id": "new", "title": "医療法人の設立", "body": "認可"}], append=True)

@@ -2,7 +2,7 @@
 
 import typer
 
-from cluster_label.cli.evaluate import facets, ranking, topics
+from cluster_label.cli.evaluate import facets, ranking, search, topics
 
 app = typer.Typer(
     name="evaluate",
@@ -10,6 +10,7 @@ app = typer.Typer(
     no_args_is_help=True,
 )
 
+app.add_typer(search.app)
 app.add_typer(facets.app)
 app.add_typer(topics.app)
 app.add_typer(ranking.app)
