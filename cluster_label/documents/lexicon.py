@@ -11,13 +11,15 @@ from pathlib import Path
 from cluster_label.errors import InputError
 from cluster_label.files.word_lists import read_entries
 from cluster_label.text import Analyzer, UserWord, compile_user_words
-from cluster_label.text.analyzer import FORMAT
+from cluster_label.text.tokenizer import FORMAT
 
 WordList = str | Path | Iterable[str]
 """A file with an entry on each line, or the entries themselves."""
 
 MAX_WORD_LENGTH = 255  # Sudachi's limit
 _SUDACHI_SPELLING, _SUDACHI_NORMAL_FORM = 4, 12
+_KUROMOJI_COLUMNS = 4
+_PART_OF_SPEECH_OR_COST = re.compile(r".*(?:名詞|人名|地名)(?:-.*)?|-?\d+")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Lexicon:
 
     def __post_init__(self) -> None:
         if self.user_words and not self.compiled:
-            object.__setattr__(self, "compiled", compile_user_words(self.user_words))
+            object.__setattr__(self, "compiled", compile_user_words(self.user_words, self.format))
 
 
 @lru_cache(maxsize=16)
@@ -41,7 +43,9 @@ def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: Wor
     """`lexicon`, with each list that is given in place of its own, for an index of today's format."""
     user_words, stop = lexicon.user_words, lexicon.stopwords
     if user_dict is not None:
-        user_words = tuple(dict(_user_word(*entry) for entry in _entries(user_dict)).items())
+        user_words = tuple(
+            dict.fromkeys(pair for entry in _entries(user_dict) for pair in _user_words(*entry))
+        )
     if stopwords is not None:
         cells = (cell for entry in _entries(stopwords) for cell in _cells(*entry))
         stop = tuple(
@@ -68,17 +72,24 @@ def _cells(entry: str, place: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([entry.rstrip(f"{delimiter} ")], delimiter=delimiter))]
 
 
-def _user_word(entry: str, place: str) -> UserWord:
-    cells = _cells(entry, place)
-    if len(cells) > _SUDACHI_NORMAL_FORM:
-        spelling, normal_form = cells[_SUDACHI_SPELLING] or cells[0], cells[_SUDACHI_NORMAL_FORM]
-    elif len(cells) in (1, 2, 4):  # Kuromoji's four columns have no normal form
-        spelling, normal_form = cells[0], cells[1] if len(cells) == 2 else ""
-    else:
-        spelling = normal_form = ""
-    if not 0 < len(spelling) <= MAX_WORD_LENGTH or len(normal_form) > MAX_WORD_LENGTH:
+def _user_words(entry: str, place: str) -> list[UserWord]:
+    """Each spelling of an entry, with its normal form."""
+    cells = _cells(entry.replace("=>", ","), place)
+    is_dictionary_row = len(cells) > 2 and any(map(_PART_OF_SPEECH_OR_COST.fullmatch, cells[1:]))
+    if len(cells) > _SUDACHI_NORMAL_FORM and is_dictionary_row:
+        cells = [cells[_SUDACHI_SPELLING] or cells[0], cells[_SUDACHI_NORMAL_FORM]]
+    elif len(cells) == _KUROMOJI_COLUMNS and (is_dictionary_row or _is_segmented(*cells[:2])):
+        cells = cells[:1]
+    elif is_dictionary_row:
+        cells = []
+    if not cells or not cells[0] or max(map(len, cells)) > MAX_WORD_LENGTH:
         raise InputError(
-            f"{place}: expected a word of up to {MAX_WORD_LENGTH} characters, or word,normal form, "
-            "or a row of a Sudachi (18 columns) or Kuromoji user dictionary."
+            f"{place}: expected a word of up to {MAX_WORD_LENGTH} characters, or synonyms with commas "
+            "between them, or a row of a Sudachi (18 columns) or Kuromoji user dictionary."
         )
-    return spelling, spelling if normal_form in ("", "*") else normal_form
+    *spellings, normal_form = [cells[0], *(cell for cell in cells[1:] if cell not in ("", "*"))]
+    return [(spelling, normal_form) for spelling in spellings or [normal_form]]
+
+
+def _is_segmented(word: str, segments: str) -> bool:
+    return "".join(word.split()) == "".join(segments.split())

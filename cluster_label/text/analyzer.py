@@ -7,16 +7,16 @@ from itertools import groupby
 from typing import Any
 
 from cluster_label.text import compounds, markup, words
+from cluster_label.text.dictionary import UserWord
 from cluster_label.text.mentions import Mentions
 from cluster_label.text.runs import Runs
 from cluster_label.text.spans import span_terms
 from cluster_label.text.spelling import hiragana
-from cluster_label.text.tokenizer import Tokenizer, UserWord
+from cluster_label.text.tokenizer import FORMAT, Tokenizer, plain_tokenizer
 
 _CONTENT_KINDS = {words.NOUN, words.PROPER_NOUN, words.LATIN_WORD, words.ADVERBIAL_NOUN}
 _CONTENT_KINDS |= {words.ADJECTIVE, words.NA_ADJECTIVE}
 _KANJI = re.compile("[一-鿿]")
-FORMAT = 2
 
 
 class Analyzer:
@@ -37,7 +37,8 @@ class Analyzer:
         format: int = FORMAT,
     ) -> None:
         self.format = format
-        self.words = Tokenizer(user_words, compiled).words
+        tokenizer = Tokenizer(user_words, compiled, format) if user_words else plain_tokenizer(format)
+        self.words, self.equivalents = tokenizer.words, tokenizer.synonyms.equivalents
         self.stop_keys = frozenset(filter(None, map(self.normal_form, stopwords)))
 
     def readable(self, field: str) -> str:
@@ -76,7 +77,7 @@ class Analyzer:
         ]
 
     def normal_form(self, text: str) -> str:
-        return compounds.normal_form(self.words(text))
+        return words.normal_form(self.words(text))
 
     def between_particles(self, text: str) -> list[str]:
         """京都の寺について gives 京都 and 寺."""
@@ -97,7 +98,7 @@ class Analyzer:
         found = self.words(text)
         grammar = all(word.kind in words.LATIN_GRAMMAR or _is_punctuation(word) for word in found)
         grammar = grammar or (any(map(_separates, found)) and not self.between_particles(text))
-        return grammar or compounds.normal_form(found) in self.stop_keys
+        return grammar or words.normal_form(found) in self.stop_keys
 
 
 def _separates(word: words.Word) -> bool:

@@ -1,11 +1,18 @@
 """The features of a run of adjacent content words: its nouns, its compounds and their short parts.
 
-The patterns read the words' one-letter classes, which `words.py` lists.
+    run        当該  水力  発電所  建設        tags "onnn"
+    compound   水力発電所建設                  OPENS and CLOSES
+    parts      水力, 水力発電所                OPENS
+               発電所建設, 建設                CLOSES
+               発電所
+    inner      発電                            a noun among the parts of 発電所
+
+Where they stand depends on the tags alone, so it is worked out once for all runs with the same tags.
 """
 
 import re
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -13,17 +20,39 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_label.text import mentions
+from cluster_label.text import words as w
 from cluster_label.text.mentions import Integers, Mentions
-from cluster_label.text.runs import Joined, Runs, lengths
-from cluster_label.text.spans import MAX_SPAN
-from cluster_label.text.words import Word
+from cluster_label.text.runs import ENGLISH, Joined, Runs, lengths
+from cluster_label.text.spans import MAX_SPAN, SPACING
 
 MAX_PART = 3  # words of the longest part of a compound that is a feature of its own
 
+_NOUNS = w.NOUN + w.PROPER_NOUN + w.LATIN_WORD + w.LATIN_NAME
+_NAMES_A_THING = _NOUNS + w.VERB_STEM
+_BEFORE_A_NOUN = w.PREFIX + w.NA_ADJECTIVE + w.ADVERBIAL_NOUN + w.LETTER
+_CAN_OPEN = _BEFORE_A_NOUN + w.MODIFIER + _NAMES_A_THING
+_CAN_CLOSE = _NOUNS + w.SUFFIX + w.COUNTER + w.NUMERAL + w.LETTER
+_ENDS_A_COMPOUND = w.OTHER_CONTENT + w.ADJECTIVE + w.VERB + w.ADVERB + w.LINE_WRAP
+_JOINTS = w.MIDDLE_DOT + w.HYPHEN + SPACING
+_AMOUNT = w.NUMERAL + w.COUNTER
+_MODIFIERS = f"(?:{w.MODIFIER}[{w.SPACE}{w.HYPHEN}])*"
+
 # As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
-_COMPOUND = re.compile(r"(?:xdc|l~)?[xarl]*[npe](?:[^oj]*[npescdl])?")
-_CAN_OPEN, _CAN_CLOSE, _NAMES_A_THING = "xarlnpe", "npescdl", "npe"
-_NUMBER_WITH_UNIT = re.compile(r"(?<=d)[npro]|(?<=y)[np]")  # 四条 is a place, but not in 第四条
+_COMPOUND = re.compile(
+    f"(?:{w.PREFIX}{_AMOUNT}|{w.LETTER}{w.HYPHEN})?"  # 第3章, X-
+    f"[{_BEFORE_A_NOUN}]*{_MODIFIERS}[{_NAMES_A_THING}]"
+    f"(?:[^{_ENDS_A_COMPOUND}]*[{_CAN_CLOSE}])?"
+)
+# 四条 is a place, but not in 第四条.
+_UNIT_OF_A_NUMBER = re.compile(
+    f"(?<={w.NUMERAL})[{w.NOUN}{w.PROPER_NOUN}{w.ADVERBIAL_NOUN}{w.OTHER_CONTENT}]"
+    f"|(?<={w.ORDINAL_PREFIX})[{w.NOUN}{w.PROPER_NOUN}]"
+)
+# An English phrase is whole without these too: (fast) XML parser, Windows (10).
+_OPTIONAL_OPENING = re.compile(f"(?:{w.MODIFIER}{w.SPACE})*")
+_OPTIONAL_NUMBER = w.SPACE + w.NUMERAL
+# These tell texts apart, though they make no label.
+_LONE_WORDS = {w.VERB: mentions.VERBAL | mentions.AWKWARD, w.MODIFIER: mentions.AWKWARD}
 
 
 class _Shape(NamedTuple):
@@ -33,13 +62,9 @@ class _Shape(NamedTuple):
     in_compounds: bytes  # a word
 
 
-def normal_form(words: Sequence[Word]) -> str:
-    return "".join([word.key for word in words])
-
-
 def feature_mentions(runs: Runs, stop_keys: Collection[str]) -> list[Mentions]:
     keys = [word.key for word in runs.words]
-    shapes = list(map(_shape, _without_stopwords(runs, keys, stop_keys) if stop_keys else runs.kinds))
+    shapes = list(map(_shape, _without_stopwords(runs, keys, stop_keys) if stop_keys else runs.tags))
     phrases = _phrases(runs, keys, *_columns([shape.phrases for shape in shapes], 3, runs.firsts))
     inner = _inner_nouns(runs, stop_keys, *_columns([shape.in_compounds for shape in shapes], 1, runs.firsts))
     found = np.hstack([phrases, inner])
@@ -55,7 +80,17 @@ def feature_mentions(runs: Runs, stop_keys: Collection[str]) -> list[Mentions]:
 def _phrases(runs: Runs, keys: list[str], firsts: Integers, counts: Integers, traits: Integers) -> Integers:
     """A column for each: its first word, start, length, traits and key."""
     lasts, starts = firsts + counts - 1, runs.starts[firsts]
-    traits = traits | np.array([word.awkward for word in runs.words], np.bool_)[lasts] * mentions.AWKWARD
+    is_whole, next_tags = traits & mentions.WHOLE == mentions.WHOLE, runs.next_tags[lasts]
+    # An unknown name falls into single kanji: 筒|砂子|ダム. A cut beside one gives a fragment.
+    lone = (runs.word_tags == ord(w.NOUN)) & (runs.ends - runs.starts == 1)
+    is_fragment = (lone[firsts] & ~is_whole) | (lone[firsts - 1] & (traits & mentions.OPENS == 0))
+    ends_badly = np.array([word.awkward for word in runs.words], np.bool_)[lasts]
+    traits = (
+        traits
+        | mentions.AWKWARD * (ends_badly | is_fragment)
+        | mentions.VERBAL * (next_tags == ord(w.SURU))
+        | mentions.TOPIC * (is_whole & (next_tags == ord(w.TOPIC_MARK)))
+    )
     feature_keys = mentions.feature_keys(Joined(keys).series(firsts, lasts + 1))
     return np.stack([firsts, starts, runs.ends[lasts] - starts, traits, feature_keys])
 
@@ -64,8 +99,10 @@ def _inner_nouns(runs: Runs, stop_keys: Collection[str], places: Integers) -> In
     """The same for the nouns inside words: 東京 in 東京都."""
     rows, keys, words = array("q"), [], runs.words
     for place, start in zip(places.data, runs.starts[places].data, strict=True):
-        for unit in words[place].parts:
-            if unit.kind in _NAMES_A_THING and unit.key not in stop_keys:
+        word = words[place]
+        # A synonym is one feature, and a user's word of one unit is no noun inside itself.
+        for unit in () if len(word.parts) < 2 or word.is_synonym else word.parts:
+            if unit.tag in _NOUNS and unit.key not in stop_keys:
                 rows.extend((place, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
                 keys.append(unit.key)
             start += len(unit.surface)
@@ -79,46 +116,56 @@ def _columns(rows_of_runs: list[bytes], width: int, run_firsts: Integers) -> Int
     return table
 
 
-@lru_cache(maxsize=10_000)
-def _shape(marked: str) -> _Shape:
-    kinds = _NUMBER_WITH_UNIT.sub("c", marked.lower()).replace("y", "x")
+@lru_cache(maxsize=20_000)
+def _shape(run: str) -> _Shape:
+    tags = _UNIT_OF_A_NUMBER.sub(w.COUNTER, run).replace(w.ORDINAL_PREFIX, w.PREFIX)
     phrases, in_compounds = array("q"), array("q")
-    for compound in _COMPOUND.finditer(kinds):
+    for compound in _COMPOUND.finditer(tags):
         begin, end = compound.span()
         in_compounds.extend(range(begin, end))
-        for first, last, words in _parts(kinds, begin, end):
-            part = kinds[first:last]
-            if any(kind in part for kind in _NAMES_A_THING):
-                traits = (
-                    mentions.OPENS * (first == begin)
-                    | mentions.CLOSES * (last == end)
-                    | mentions.PROPER * ("p" in part)
-                    | mentions.AWKWARD * ("d" in part or "E" in (marked[first], marked[last - 1]))
-                    | mentions.LATIN * (part[0] == part[-1] == "e")
-                    | mentions.word_count_trait(words)
+        modifiers = _OPTIONAL_OPENING.match(tags, begin)
+        core_begin = modifiers.end() if modifiers else begin
+        core_end = end - len(_OPTIONAL_NUMBER) * compound[0].endswith(_OPTIONAL_NUMBER)
+        for first, last, words in _parts(tags, begin, end):
+            part = tags[first:last]
+            if any(tag in part for tag in _NAMES_A_THING):
+                traits = mentions.OPENS * (first <= core_begin) | mentions.CLOSES * (last >= core_end)
+                phrases.extend(
+                    (first, last - first, traits | _traits(part) | mentions.word_count_trait(words))
                 )
-                phrases.extend((first, last - first, traits))
+    for place, tag in enumerate(tags):
+        if tag in _LONE_WORDS:
+            phrases.extend((place, 1, _LONE_WORDS[tag] | mentions.LATIN))
     return _Shape(phrases.tobytes(), in_compounds.tobytes())
 
 
-def _parts(kinds: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:
+def _traits(part: str) -> int:
+    bare = part.removesuffix(_OPTIONAL_NUMBER)
+    return (
+        mentions.PROPER * (w.PROPER_NOUN in bare or w.LATIN_NAME in bare)
+        | mentions.AWKWARD * (w.NUMERAL in bare)
+        | mentions.LATIN * (bare[0] in ENGLISH and bare[-1] in ENGLISH)
+    )
+
+
+def _parts(tags: str, begin: int, end: int) -> Iterator[tuple[int, int, int]]:
     """Start, end and number of words of the whole compound and of each short part."""
-    places = [place for place in range(begin, end) if kinds[place] not in "*_~'gz"]
+    places = [place for place in range(begin, end) if tags[place] not in _JOINTS]
     if len(places) > MAX_PART:
         yield begin, end, len(places)
     for index, first in enumerate(places):
-        if kinds[first] in _CAN_OPEN:
+        if tags[first] in _CAN_OPEN:
             for words, last in enumerate(places[index : index + MAX_PART], 1):
-                if kinds[last] in _CAN_CLOSE and kinds[last : min(last + 2, end)] != "dc":
+                if tags[last] in _CAN_CLOSE and tags[last : min(last + 2, end)] != _AMOUNT:
                     yield first, last + 1, words
 
 
 def _without_stopwords(runs: Runs, keys: list[str], stop_keys: Collection[str]) -> Iterator[str]:
-    """Each run's classes, with the words that spell a stop word as no features."""
-    for kinds, begin in zip(runs.kinds, runs.firsts.data, strict=True):
-        run = keys[begin : begin + len(kinds)]
+    """Each run's tags, with the words that spell a stop word as no features."""
+    for tags, begin in zip(runs.tags, runs.firsts.data, strict=True):
+        run = keys[begin : begin + len(tags)]
         for first in range(len(run)):
             for last, key in enumerate(accumulate(run[first : first + MAX_SPAN]), first + 1):
                 if key in stop_keys:
-                    kinds = kinds[:first] + "o" * (last - first) + kinds[last:]
-        yield kinds
+                    tags = tags[:first] + w.OTHER_CONTENT * (last - first) + tags[last:]
+        yield tags

@@ -1,7 +1,7 @@
 """A mention is one occurrence of a feature in a text, packed into 64 bits so that NumPy reads it at once.
 
-From the top: the feature's key (29 bits), its start in the text (22), its length (6) and its traits (7).
-Indices store mentions, so a change here is a change of their format.
+From the top: the feature's key (29 bits), two traits, its start in the text (20), its length (6) and more
+traits (7). Indices store mentions, so a change here is a change of their format.
 """
 
 import zlib
@@ -15,12 +15,14 @@ Integers = NDArray[np.int64]
 
 KEY_BITS = 29
 MAX_LENGTH = 63
-MAX_START = 2**22 - 1
+MAX_START = 2**20 - 1
 
 OPENS, CLOSES = 1, 2  # it begins, or ends, where the whole compound does
 WHOLE = OPENS | CLOSES
 PROPER, LATIN = 4, 16
-AWKWARD = 8  # as a label: it holds a number, or seems to be a verb
+AWKWARD = 8  # as a label: it holds a number, ends loosely (申請中), or is a fragment, verb or adjective
+VERBAL = 1 << 33  # it is used as a verb here: 指定する
+TOPIC = 1 << 34  # a whole compound before は, or at the end of a title in brackets
 _WORDS_SHIFT, _LENGTH_SHIFT, _START_SHIFT = 5, 7, 13
 
 
@@ -35,6 +37,11 @@ def word_count_trait(words: int) -> int:
 def pack(keys: Integers, starts: Integers, lengths: Integers, traits: Integers) -> Mentions:
     packed = keys << (64 - KEY_BITS) | starts << _START_SHIFT | lengths << _LENGTH_SHIFT | traits
     return packed.view(np.uint64)
+
+
+def of_format_1(mentions: Mentions) -> Mentions:
+    """Format 1 has the top bits of the start where VERBAL and TOPIC are now. Such mentions are dropped."""
+    return mentions[mentions.view(np.int64) & (VERBAL | TOPIC) == 0]
 
 
 def keys(mentions: Mentions) -> Integers:

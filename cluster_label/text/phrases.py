@@ -9,13 +9,14 @@ from typing import Any
 
 from cluster_label.text import words
 from cluster_label.text.analyzer import Analyzer
-from cluster_label.text.compounds import normal_form
 from cluster_label.text.runs import RUN
 from cluster_label.text.spans import MAX_SPAN, SPACING
+from cluster_label.text.spelling import KANJI
 
 WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
 # One character beside a dot may be an affix in the document, as 科 is in タラ科・チゴダラ.
 _SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]|^.・|・.$")
+_KE_OF_A_NAME = re.compile(f"(?<=[{KANJI}])[ヶケヵガ](?=[{KANJI}])(?![月所国年条])")  # not that of 三ヶ月
 _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
 
 
@@ -34,12 +35,20 @@ def _remembered(analyzer: Analyzer, text: str, raw_fields: tuple[str, ...]) -> b
 
 
 def _build(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
+    query = _as_spelt(analyzer, text, raw_fields)
+    # A document's 茅が崎 is two nouns and a particle to Sudachi, and so is in no span.
+    if analyzer.format > 1 and (with_ga := _KE_OF_A_NAME.sub("が", text)) != text:
+        return {"bool": {"should": [query, _as_spelt(analyzer, with_ga, raw_fields)]}}
+    return query
+
+
+def _as_spelt(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
     found = analyzer.words(text.strip())
     kinds = "".join([word.kind for word in found])
-    key, folded = normal_form(found), "".join([word.folded for word in found])
-    as_span: dict[str, Any] = (
-        {"term": {SPANS_FIELD: key}} if key == folded else {"terms": {SPANS_FIELD: [key, folded]}}
-    )
+    key, folded = words.normal_form(found), "".join([word.folded for word in found])
+    # A synonym may stand inside a longer word, where it keeps its own key: 自動車 in 自動車税.
+    spans = list(dict.fromkeys([key, folded, *analyzer.equivalents(key)]))
+    as_span: dict[str, Any] = {"terms": {SPANS_FIELD: spans}} if spans[1:] else {"term": {SPANS_FIELD: key}}
     is_span = RUN.fullmatch(kinds) and set(kinds).isdisjoint(SPACING) and len(folded) <= MAX_SPAN
     if is_span and not _SPLIT_BY_CONTEXT.search(text):
         return as_span

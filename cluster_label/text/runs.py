@@ -1,6 +1,14 @@
 """Runs of adjacent content words, of many documents end to end so that NumPy works on all at once.
 
-The patterns read the words' one-letter classes, which `words.py` lists.
+words         水力  発電所  を  見学  し  た  (end)  新  ダム  (end)     two documents
+their tags    n     n       <   n     !   f   .      x   n     .         `words.py` names them
+
+Runs.tags     ["nn", "n", "xn"]
+.firsts       0              2     3
+.words        水力  発電所   見学  新  ダム
+.owners       0     0        0     1   1
+.starts       0     2        6     0   1
+.next_tags    n     <        !     n   .
 """
 
 import re
@@ -8,19 +16,36 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
+from cluster_label.text import english
+from cluster_label.text import words as w
 from cluster_label.text.mentions import Integers
-from cluster_label.text.words import PUNCTUATION, Word
+from cluster_label.text.words import Word
 
-# Spaces, hyphens, "of" and "'s" join Latin words only. The bound keeps text without breaks cheap.
-_CONTENT = "[nprcdlxysajoeE]"
-_JOINT = r"(?<=[npeE])\*(?=[npeE])|(?<=[eE])(?:'z)?(?:_|_g_)(?=[eE])|(?<=[eEl])~(?=[eE])"
-RUN = re.compile(f"({_CONTENT}{{1,32}}(?:(?:{_JOINT}){_CONTENT}{{1,16}}){{0,16}})")
-# An English word after "to" or before "the" is likely a verb. Its class goes into upper case.
-_LIKELY_VERB = re.compile(r"e(?:(?<=v_e)|(?=_t|_l_))")
-_END_OF_TEXT = Word("\n", "", "", PUNCTUATION, "")
+ENGLISH = w.LATIN_WORD + w.LATIN_NAME + w.MODIFIER + w.VERB + w.ADVERB
+_NOUNS = w.NOUN + w.PROPER_NOUN + ENGLISH
+_AFFIXES = w.PREFIX + w.ORDINAL_PREFIX + w.SUFFIX + w.COUNTER + w.VERB_STEM
+_OTHERS = w.ADVERBIAL_NOUN + w.NUMERAL + w.LETTER + w.NA_ADJECTIVE + w.ADJECTIVE + w.OTHER_CONTENT
+_CONTENT = f"[{_NOUNS}{_AFFIXES}{_OTHERS}]"
+_OF = f"{w.OF}{w.SPACE}(?:{w.DETERMINER}{w.SPACE})?"
+_JOINTS = (
+    w.LINE_WRAP,
+    f"(?<=[{_NOUNS}])[{w.MIDDLE_DOT}](?=[{_NOUNS}])",  # ジャンヌ・ダルク
+    f"(?<=[{ENGLISH}])(?:{w.APOSTROPHE}{w.POSSESSIVE})?{w.SPACE}(?:{_OF})?(?=[{ENGLISH}])",  # Bank of England
+    f"(?<=[{ENGLISH}{w.LETTER}]){w.HYPHEN}(?=[{ENGLISH}])",  # X-ray
+    f"(?<={w.LATIN_NAME}){w.SPACE}(?={w.NUMERAL})",  # Apollo 13
+)
+# The bounds keep text without breaks cheap.
+RUN = re.compile(f"({_CONTENT}{{1,32}}(?:(?:{'|'.join(_JOINTS)}){_CONTENT}{{1,16}}){{0,16}})")
+# 待ち is a noun in 待ち時間, but not in バスを待ち時間が過ぎた.
+_STEM_OF_A_VERB = re.compile(
+    f"[{w.VERB_STEM}](?:(?<={w.BEFORE_CLAUSE_VERB}.)|(?![{w.NOUN}{w.COUNTER}{w.SUFFIX}]))"
+)
+_END_OF_TEXT = w.mark("\n")
 
 Document = Sequence[Sequence[Word]]  # the words of each of its texts
+Tags = NDArray[np.uint8]
 
 
 class Runs:
@@ -35,15 +60,19 @@ class Runs:
             for text in texts:
                 words += text
                 words.append(_END_OF_TEXT)
-        gaps_and_runs = RUN.split(_LIKELY_VERB.sub("E", "".join([word.kind for word in words])))
-        # For each run: its words' classes, and its first word's place among those below.
-        self.kinds: list[str] = gaps_and_runs[1::2]
-        self.firsts = offsets(self.kinds)[:-1]
+        tags = _STEM_OF_A_VERB.sub(w.FUNCTION_WORD, english.settled("".join([word.tag for word in words])))
+        gaps_and_runs = RUN.split(tags)
+        # For each run: its words' tags, and its first word's place among those below.
+        self.tags: list[str] = gaps_and_runs[1::2]
+        self.firsts = offsets(self.tags)[:-1]
 
-        # For each word of a run: itself, its document, and the characters that it covers there.
+        # For each word of a run: itself, its tag and the next word's, its document, and its place there.
         in_run = np.repeat(np.arange(len(gaps_and_runs)) % 2 == 1, lengths(gaps_and_runs))
         self.words = list(compress(words, in_run.data))
         places, starts = np.flatnonzero(in_run), offsets([word.surface for word in words])
+        codes = np.frombuffer(tags.encode(), np.uint8)
+        self.word_tags: Tags = codes[places]
+        self.next_tags: Tags = codes[places + 1]
         self.owners: Integers = np.searchsorted(document_firsts, places, "right") - 1
         self.follows_gap = np.diff(places, prepend=-2) > 1
         origins = starts[document_firsts][self.owners]

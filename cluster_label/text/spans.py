@@ -1,6 +1,13 @@
 """Every series of adjacent words as one search term, both as spelt and in normal form.
 
 A query finds its spelling here however Sudachi split it in context, and only between word boundaries.
+
+    words       附属  図書館    の  本
+    units       附属  図書  館      本
+    stretches   1     1     1       2         a series stays inside its stretch
+    terms       付属, 附属, 図書, 館, 本      one unit. 付属 is the normal form of 附属.
+                付属図書, 附属図書, 図書館    two
+                付属図書館, 附属図書館        three
 """
 
 from collections.abc import Sequence
@@ -10,16 +17,16 @@ import numpy as np
 
 from cluster_label.text.mentions import Integers
 from cluster_label.text.runs import Joined, Runs, lengths
-from cluster_label.text.words import Word
+from cluster_label.text.words import APOSTROPHE, DETERMINER, OF, POSSESSIVE, SPACE, Word
 
 MAX_SPAN = 16  # characters of the longest spelling that is a single search term
-SPACING = "_'gz"  # the classes that join English words into a run, but not into a span
+SPACING = SPACE + APOSTROPHE + POSSESSIVE + OF + DETERMINER  # these join words into a run, not into a span
 
 
 def span_terms(runs: Runs) -> list[set[str]]:
     """Of each document."""
     terms: list[set[str]] = [set() for _ in runs.documents]
-    is_spacing = np.isin(np.frombuffer("".join(runs.kinds).encode(), np.uint8), list(SPACING.encode()))
+    is_spacing = np.isin(runs.word_tags, list(SPACING.encode()))
     # A stretch goes on where a run ends only because of its length.
     stretches = (is_spacing | runs.follows_gap).cumsum() * ~is_spacing
 

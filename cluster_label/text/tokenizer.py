@@ -1,87 +1,82 @@
 """Text to words: Sudachi for Japanese, a stemmer for Latin script."""
 
-import csv
-import io
 import re
-import tempfile
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, pairwise
-from pathlib import Path
 
 import sudachipy
 
-from cluster_label.text.words import (
-    NAME_WITH_SIGNS,
-    PROPER_NOUN,
-    Word,
-    fold,
-    has_latin,
-    japanese_word,
-    split_latin,
-    terms_of,
-)
+from cluster_label.text import katakana
+from cluster_label.text.breaks import with_breaks, without_breaks
+from cluster_label.text.dictionary import UserWord, build_user_dictionary, open_dictionary
+from cluster_label.text.japanese import COMMON_NOUN, japanese_word
+from cluster_label.text.latin import NAME_WITH_SIGNS, has_latin, split_latin
+from cluster_label.text.spelling import fold, hiragana
+from cluster_label.text.synonyms import Synonyms
+from cluster_label.text.words import OTHER_CONTENT, PROPER_NOUN, Word, normal_form, terms_of
+
+FORMAT = 2  # of indices. Format 1 has no variant kanji, katakana parts, line wraps or groups of synonyms.
 
 # Sudachi refuses 49,149 bytes, or 65,535 once normalised, and one character can grow to 33 bytes.
-_CHUNKS = re.compile(r".{1,1900}(?:[。．！？\n]|\Z)|.{1,1900}[、，\s]|.{1,1900}", re.DOTALL)
-# Sudachi's default would also swallow a reading in brackets, which then could not be searched for.
-_INPUT_PLUGINS = [
-    {"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"},
-    {
-        "class": "com.worksap.nlp.sudachi.ProlongedSoundMarkPlugin",
-        "prolongedSoundMarks": ["ー", "-", "⁓", "〜", "〰"],
-        "replacementSymbol": "ー",
-    },
-]
-# Soft hyphens, zero-width spaces and variation selectors, which PDFs and web pages leave inside words.
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ufe00\ufe01\U000e0100-\U000e01ef]")
-_MISLEADS_SUDACHI = re.compile(rf"\+\+|#|{_INVISIBLE.pattern}")
-_PROPER_NOUN_CONTEXT, _USER_WORD_COST = 4786, -5000
+_LONGEST_CHUNK = 1_900
+_CHUNKS = re.compile(
+    rf".{{1,{_LONGEST_CHUNK}}}(?:[。．！？\n]|\Z)|.{{1,{_LONGEST_CHUNK}}}[、，\s]|.{{1,{_LONGEST_CHUNK}}}",
+    re.DOTALL,
+)
+_NAMES_WITH_SIGNS = re.compile(f"({NAME_WITH_SIGNS})")
+_KATAKANA = re.compile("[ァ-ン]{2,20}")
+_GRAMMAR_WORDS = {"為る", "有る", "成る", "居る", "得る", "こと", "事", "物", "もの", "時", "とき", "無い"}
 _WORDS_REMEMBERED = 100_000
-
-UserWord = tuple[str, str]  # a spelling and its normal form
-
-
-@cache
-def dictionary_version() -> str:
-    from importlib.metadata import version
-
-    return f"sudachidict-core {version('sudachidict-core')}"
 
 
 class Tokenizer:
     """Thread-safe. The surfaces of the words, joined, are as long as the text."""
 
-    def __init__(self, user_words: Sequence[UserWord] = (), compiled: bytes = b"") -> None:
-        self._without_user_words = Tokenizer() if user_words else None
-        self._dictionary = (
-            _with_user_words(compiled or compile_user_words(user_words)) if user_words else _open_dictionary()
+    def __init__(
+        self, user_words: Sequence[UserWord] = (), compiled: bytes = b"", format: int = FORMAT
+    ) -> None:
+        self._folds = format > 1
+        compiled = compiled or compile_user_words(user_words, format)
+        self._has_user_words = bool(compiled)
+        self._usual = plain_tokenizer(format) if user_words else self
+        self._dictionary: sudachipy.Dictionary = (
+            open_dictionary(compiled, folds=self._folds)
+            if compiled or not user_words
+            else self._usual._dictionary
         )
+        self.synonyms = Synonyms(user_words if self._folds else (), self._usual.words)
         self._per_thread = threading.local()
         self._known: dict[tuple[str, int], list[Word]] = {}
 
     def words(self, text: str) -> list[Word]:
-        if text.isascii() and not self._without_user_words:
-            return split_latin(text)
-        if not _MISLEADS_SUDACHI.search(text):
-            return self._by_sudachi(text)
-        visible = _INVISIBLE.sub("", text)
-        pieces = enumerate(re.split(f"({NAME_WITH_SIGNS})", visible))
-        found = [
-            word for odd, piece in pieces for word in (split_latin if odd % 2 else self._by_sudachi)(piece)
-        ]
-        return found if visible == text else _respelt(found, text)
+        text, breaks = without_breaks(text, wraps=self._folds)
+        if text.isascii() and not self._has_user_words:
+            found = self._latin(text)
+        elif "#" in text or "++" in text:  # Sudachi would part the signs from C++
+            pieces = enumerate(_NAMES_WITH_SIGNS.split(text))
+            found = [w for odd, piece in pieces for w in (self._latin if odd % 2 else self._japanese)(piece)]
+        else:
+            found = self._japanese(text)
+        return with_breaks(found, breaks) if breaks else found
 
-    def _by_sudachi(self, text: str) -> list[Word]:
+    def is_one_word(self, text: str) -> bool:
+        """Whether it stays whole without a user's dictionary."""
+        return len(self.words(text)) == 1 and (text.isascii() or len(self._dictionary.lookup(text)) > 0)
+
+    def _latin(self, text: str) -> list[Word]:
+        found = split_latin(text)
+        return list(map(self.synonyms.applied, found)) if self.synonyms else found
+
+    def _japanese(self, text: str) -> list[Word]:
         if not hasattr(self._per_thread, "tokenize"):
             sudachi = self._dictionary.tokenizer("C")
             self._per_thread.tokenize = partial(sudachi.tokenize, out=sudachi.tokenize(""))  # reuses buffers
         tokenize, known = self._per_thread.tokenize, self._known.get
+        text = text.encode(errors="replace").decode()
         return [
             word
-            for chunk in _CHUNKS.findall(text.encode(errors="replace").decode())
+            for chunk in ((text,) if len(text) <= _LONGEST_CHUNK else _CHUNKS.findall(text))
             for morpheme in tokenize(chunk)
             for word in known((morpheme.surface(), morpheme.word_id())) or self._learn(morpheme)
         ]
@@ -89,68 +84,90 @@ class Tokenizer:
     def _learn(self, morpheme: sudachipy.Morpheme) -> list[Word]:
         if len(self._known) > _WORDS_REMEMBERED:
             self._known.clear()
-        units = morpheme.split("A", add_single=False)
-        parts = tuple(word for unit in units for word in self._classify(unit))
-        learnt = self._known[morpheme.surface(), morpheme.word_id()] = self._classify(morpheme, parts)
+        units = (word for unit in morpheme.split("A", add_single=False) for word in self._classify(unit))
+        learnt = self._classify(morpheme, tuple(part for word in units for part in word.parts or (word,)))
+        if self.synonyms:
+            learnt = list(map(self.synonyms.applied, learnt))
+        self._known[morpheme.surface(), morpheme.word_id()] = learnt
         return learnt
 
     def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
-        surface = morpheme.surface()
-        if self._without_user_words and morpheme.dictionary_id() > 0:
-            usual = self._without_user_words.words
-            units = tuple(unit for word in usual(surface) for unit in word.parts or (word,))
-            terms = terms_of(usual(morpheme.normalized_form()))
-            spelt = "".join(unit.folded for unit in units)
-            if terms:
-                return [
-                    Word(surface, terms.replace(" ", ""), spelt, PROPER_NOUN, terms, units, is_users=True)
-                ]
+        surface, pos = morpheme.surface(), morpheme.part_of_speech()
+        if morpheme.dictionary_id() > 0 and (users := self._user_word(surface, morpheme.normalized_form())):
+            return [users]
         # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
         if fold(surface).isascii() or has_latin(surface):
-            return split_latin(surface)
-        word = japanese_word(surface, morpheme.normalized_form(), morpheme.part_of_speech(), parts)
+            return split_latin(surface, folds=self._folds)
+        is_grammar = morpheme.is_oov() and self._is_old_grammar(surface)
+        if self._folds and not (parts or is_grammar) and katakana.may_be_compound(surface):
+            parts = self._katakana_parts(morpheme)
+        word = japanese_word(surface, morpheme.normalized_form(), pos, parts, folds=self._folds)
         word.lemma, word.reading = morpheme.dictionary_form(), morpheme.reading_form()
+        if is_grammar:
+            word.tag, word.part_of_speech = OTHER_CONTENT, "grammar"
         return [word]
 
+    def _user_word(self, surface: str, normal: str) -> Word | None:
+        units = tuple(unit for word in self._usual.words(surface) for unit in word.parts or (word,))
+        terms = terms_of(self._usual.words(normal))
+        key, spelt = terms.replace(" ", ""), "".join([unit.folded for unit in units])
+        reading = "".join([unit.reading or unit.surface for unit in units if unit.key])
+        word = Word(
+            surface, key, spelt, PROPER_NOUN, PROPER_NOUN, terms, units, is_users=True, reading=reading
+        )
+        return word if terms else None
 
-def _respelt(found: list[Word], text: str) -> list[Word]:
-    """Give words that were read without the invisible characters their spelling in `text` again."""
-    visible = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)] + [len(text)]
-    ends = [visible[end] for end in accumulate(len(word.surface) for word in found)]
-    spellings = (text[start:end] for start, end in pairwise([0, *ends]))
-    respelt = [
-        word if word.surface == s else replace(word, surface=s)
-        for word, s in zip(found, spellings, strict=True)
-    ]
-    return respelt or split_latin(text)
+    def _katakana_parts(self, morpheme: sudachipy.Morpheme) -> tuple[Word, ...]:
+        surface, is_name = morpheme.surface(), morpheme.part_of_speech()[1] == "固有名詞"
+        if morpheme.is_oov():
+            pieces = katakana.split_unknown(surface, self._is_noun)
+        else:
+            pieces = katakana.split_known(surface, self._is_noun, is_name=is_name)
+        if len(pieces) == 1:
+            return ()
+        parts = tuple(map(self._katakana_part, pieces))
+        if morpheme.is_oov():
+            return parts
+        for part in parts[:-1] if len(pieces[-1]) >= katakana.LONG_WORD else parts:
+            part.tag = OTHER_CONTENT  # no features: インターネット is not about インター
+        # A known word's variants share its normal form, and must still do so if only some of them are cut.
+        return parts if normal_form(parts) == morpheme.normalized_form() else ()
+
+    def _katakana_part(self, piece: str) -> Word:
+        """A piece that is no noun, or one too short to be sure of, is searchable but no feature."""
+        noun = self._noun(piece) if len(fold(piece)) >= katakana.SHORT_WORD else None
+        word = japanese_word(piece, noun.normalized_form() if noun else piece, COMMON_NOUN)
+        if not noun:
+            word.kind = word.tag = OTHER_CONTENT
+        return word
+
+    def _noun(self, spelling: str) -> sudachipy.Morpheme | None:
+        entries = self._dictionary.lookup(spelling)
+        return next((entry for entry in entries if entry.part_of_speech()[1] == "普通名詞"), None)
+
+    def _is_noun(self, spelling: str) -> bool:
+        return self._noun(spelling) is not None
+
+    def _is_old_grammar(self, surface: str) -> bool:
+        """Old statutes spell grammar in katakana (スル, ニ於テハ), and Sudachi takes it for unknown nouns."""
+        if not _KATAKANA.fullmatch(surface):
+            return False
+        return "ヲ" in surface or all(
+            (unit.part_of_speech()[0] in ("助詞", "助動詞") or unit.normalized_form() in _GRAMMAR_WORDS)
+            for unit in self._dictionary.tokenizer("A").tokenize(hiragana(surface))
+        )
 
 
-def _open_dictionary(*user_dictionaries: str) -> sudachipy.Dictionary:
-    config = sudachipy.Config(system="core", user=list(user_dictionaries), inputTextPlugin=_INPUT_PLUGINS)
-    return sudachipy.Dictionary(config=config)
+@cache
+def plain_tokenizer(format: int) -> Tokenizer:
+    return Tokenizer(format=format)
 
 
-def _with_user_words(compiled: bytes) -> sudachipy.Dictionary:
-    # Sudachi maps the file into memory, so it may go as soon as it is open.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        (path := Path(folder) / "user.dic").write_bytes(compiled)
-        return _open_dictionary(str(path))
-
-
-def compile_user_words(user_words: Sequence[UserWord]) -> bytes:
-    """Sudachi's binary form, which takes seconds to build and suits today's system dictionary only."""
-    import sudachidict_core
-
-    normalise = _open_dictionary().text_normalizer().normalize
-    lexicon = io.StringIO()
-    csv.writer(lexicon).writerows(
-        [
-            *(normalise(spelling), _PROPER_NOUN_CONTEXT, _PROPER_NOUN_CONTEXT, _USER_WORD_COST, spelling),
-            *("名詞", "固有名詞", "一般", "*", "*", "*", "*", normal_form, "*", "A", "*", "*", "*"),
-        ]
-        for spelling, normal_form in user_words
-    )
-    system = Path(sudachidict_core.__file__).parent / "resources" / "system.dic"
-    with tempfile.TemporaryDirectory() as folder:
-        sudachipy.sudachipy.build_user_dic(system, [lexicon.getvalue().encode()], Path(folder) / "user.dic")
-        return (Path(folder) / "user.dic").read_bytes()
+def compile_user_words(user_words: Sequence[UserWord], format: int = FORMAT) -> bytes:
+    """A dictionary of the words that Sudachi must keep whole. Empty if there are none."""
+    if user_words and format > 1:
+        # A synonym that is a word already stays out: as a user's word, 京都 would be cut out of 東京都.
+        usual = plain_tokenizer(format)
+        kept = (w for pair in user_words for w in pair if pair[0] == pair[1] or not usual.is_one_word(w))
+        user_words = [(word, word) for word in dict.fromkeys(kept)]
+    return build_user_dictionary(user_words, plain_tokenizer(format)._dictionary) if user_words else b""

@@ -3,6 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cluster_label.text import Analyzer, analyse_in_parallel, mentions, phrase_query
+from cluster_label.text.general import is_general
 from cluster_label.text.spans import span_terms
 
 ANALYZER = Analyzer()
@@ -35,6 +36,13 @@ def features(text, traits=0, analyzer=ANALYZER):
         ("Welcome to the official site of the Bank of England", ["Bank of England"]),
         ("Alzheimer's disease and search engines, click here", ["Alzheimer's disease", "search engines"]),
         ("新しいPython入門書とmachine learningの本", ["Python入門書", "machine learning", "本"]),
+        ("待ち時間と受け取り方法", ["待ち時間", "受け取り方法"]),
+        ("バスを待ち時間が過ぎた。問題なし", ["バス", "問題"]),
+        ("本法ヲ施行スルコトヲ要スルトキハ政府ニ", ["本法", "施行", "要", "政府"]),
+        ("The Lord of the Rings and a set of tools", ["Lord of the Rings", "set", "tools"]),
+        ("Jaguar XJ - Mac OS X | Apollo 13", ["Jaguar XJ", "Mac OS X", "Apollo", "Apollo 13"]),
+        ("The library supports large files", ["library", "large files", "files"]),
+        ("They developed distributed systems quickly", ["distributed systems", "systems"]),
     ],
 )
 def test_whole_compounds(text, compounds):
@@ -47,6 +55,25 @@ def test_a_compound_also_yields_its_nouns():
 
 def test_english_verbs_make_awkward_labels():
     assert features("a tool to convert the images", mentions.AWKWARD) == ["convert"]
+
+
+@pytest.mark.parametrize(
+    ("text", "trait", "marked"),
+    [
+        ("許可は申請中です", mentions.AWKWARD, ["申請中"]),
+        ("筒砂子ダム", mentions.AWKWARD, ["筒", "筒砂子", "砂子", "砂子ダム"]),
+        ("区域を指定する", mentions.VERBAL, ["指定"]),
+        ("満濃池は香川の池", mentions.TOPIC, ["満濃池"]),
+        ("Rivers flow near the Amazon", mentions.PROPER, ["Amazon"]),
+    ],
+)
+def test_traits(text, trait, marked):
+    assert features(text, trait) == marked
+
+
+def test_general_words_are_known_by_their_keys():
+    keys = mentions.feature_keys(map(ANALYZER.normal_form, ["Reviews", "区分", "jaguar", "所得区分"]))
+    assert is_general(keys).tolist() == [True, True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,95 @@
+"""Hard line wraps and invisible characters, which PDFs, mails and web pages leave inside words.
+
+Text is analysed without them, and they are then put back so that every word keeps its place:
+
+    text       確定申⏎告の医療費⏎控除
+    analysed   確定申告 | の | 医療費 | 控除
+    mended     確定申⏎告 | の | 医療費 | ⏎ | 控除
+
+A line break between two words may end an item of a list as well. A search runs across it, a feature does not.
+"""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import accumulate
+
+from cluster_label.text import english
+from cluster_label.text.spelling import fold_spelling
+from cluster_label.text.words import LINE_WRAP, Word, mark
+
+# Soft hyphens, zero-width spaces and variation selectors.
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe00\ufe01\U000e0100-\U000e01ef"
+_INVISIBLES = re.compile(f"[{_INVISIBLE}]+")
+_NEW_LINE = r"[ \t]{0,3}\r?\n[ \t]{0,40}"  # not a blank line, nor the full-width indent of a paragraph
+_LETTER = r"[\w\u2e80-\u2fd5]"  # radicals are symbols to Unicode
+_BREAKS = re.compile(
+    rf"(?=[{_INVISIBLE}\r\n \t-])(?:"
+    rf"[{_INVISIBLE}]+(?:(?<=\u00ad){_NEW_LINE})?"
+    rf"|(?<=[a-z])(?P<hyphen>-){_NEW_LINE}(?=(?P<rest>[a-z]{{1,30}}))"
+    # Two lines of one character each are a list, like 男⏎女. Between Latin words, a line break is a space.
+    rf"|(?<={_LETTER})(?!(?<![^\n].){_NEW_LINE}.\r?$)(?:(?<![!-~]){_NEW_LINE}|{_NEW_LINE}(?![!-~]))(?={_LETTER}))",
+    re.MULTILINE,
+)
+_LAST_WORD = re.compile(r"[A-Za-z]*\Z")
+_LONGEST_HALF = 30
+
+Break = tuple[int, str]  # a place in the text without breaks, and what stood there
+
+
+def without_breaks(text: str, *, wraps: bool = True) -> tuple[str, list[Break]]:
+    pattern = _BREAKS if wraps and "\n" in text else _INVISIBLES
+    if pattern is _INVISIBLES and (text.isascii() or not pattern.search(text)):
+        return text, []
+    kept, breaks, taken, length = [], [], 0, 0
+    for found in pattern.finditer(text):
+        start = found.start() + (found.lastgroup == "rest" and not _parts_one_word(found))
+        kept.append(text[taken:start])
+        length, taken = length + start - taken, found.end()
+        breaks.append((length, text[start:taken]))
+    return "".join([*kept, text[taken:]]), breaks
+
+
+def unbroken(spelling: str) -> str:
+    """A word or compound as a text spells it, without the line wraps and invisible characters inside."""
+    return without_breaks(spelling)[0]
+
+
+def fold_name(name: str) -> str:
+    """The same for every spelling of a name, however it is spaced."""
+    return fold_spelling("".join(unbroken(name).split()))
+
+
+def with_breaks(words: list[Word], breaks: list[Break]) -> list[Word]:
+    """Put the breaks back among the words of the text without them."""
+    if not words:
+        return [mark(text) for _, text in breaks]
+    ends = list(accumulate([len(word.surface) for word in words]))
+    words, wraps = words.copy(), {}
+    for place, text in reversed(breaks):  # from the end, so that the earlier places in a word still hold
+        number = bisect_left(ends, place)
+        if place == ends[number] and "\n" in text and words[number].key:
+            wraps[number] = mark(text, LINE_WRAP)
+        else:
+            words[number] = _with_break(words[number], place - (ends[number - 1] if number else 0), text)
+    mended, taken = [], 0
+    for number, wrap in reversed(wraps.items()):
+        mended += [*words[taken : number + 1], wrap]
+        taken = number + 1
+    return mended + words[taken:]
+
+
+def _with_break(word: Word, place: int, text: str) -> Word:
+    parts, start = list(word.parts), 0
+    for number, part in enumerate(parts):
+        if place <= start + len(part.surface):
+            parts[number] = _with_break(part, place - start, text)
+            break
+        start += len(part.surface)
+    return replace(word, surface=word.surface[:place] + text + word.surface[place:], parts=tuple(parts))
+
+
+def _parts_one_word(hyphen: re.Match[str]) -> bool:
+    """infor-⏎mation loses its hyphen, and open-⏎source keeps it."""
+    first_half = _LAST_WORD.findall(hyphen.string, max(hyphen.start() - _LONGEST_HALF, 0), hyphen.start())[0]
+    return english.usual_class(first_half.lower() + hyphen["rest"]) is not None
