@@ -54,13 +54,14 @@ def japanese_word(
     spelt, key = _SEPARATORS.sub("", spelt), _SEPARATORS.sub("", key) or surface
     folded, key = (usual_ga(spelt), usual_ga(key)) if folds else (spelt, key)
     if folded == "が" != spelt:  # in an unknown name. It joins two nouns, and ends no feature.
-        return Word(surface, folded, folded, words.OTHER_CONTENT, words.ADVERBIAL_NOUN, folded, pos=pos)
+        return Word(surface, folded, folded, words.OTHER_CONTENT, folded, tag=words.ADVERBIAL_NOUN, pos=pos)
     keys = [part.key for part in parts if part.key] or [key]
     key, folded = "".join(keys), "".join([part.folded for part in parts]) or folded
     kind = _kind(spelt, key, pos)
     awkward = parts[-1].key in _LOOSE_ENDINGS if parts else _SHORT_HIRAGANA.fullmatch(key) is not None
     return Word(
-        *(surface, key, folded, kind, _tag(spelt, key, kind, pos), " ".join(keys), parts),
+        *(surface, key, folded, kind, " ".join(keys), parts),
+        tag=_tag(spelt, key, kind, pos),
         awkward=awkward and kind == words.NOUN,
         part_of_speech=_part_of_speech(key, kind, pos),
         pos=pos,

@@ -58,10 +58,10 @@ def _piece(surface: str) -> Word:
         stem, kind = _stem(surface, plain), _kind(surface, folded)
         tag = english.tag(surface, plain, kind)
         role = "negation" if folded in _NEGATIONS else _PARTS_OF_SPEECH.get(tag.lower(), "noun")
-        return Word(surface, stem, stem, kind, tag, stem, part_of_speech=role)
+        return Word(surface, stem, stem, kind, stem, tag=tag, part_of_speech=role)
     if surface[0].isdigit():
         number = folded.replace(",", "")
-        return Word(surface, number, folded, words.NUMERAL, words.NUMERAL, number, part_of_speech="number")
+        return Word(surface, number, folded, words.NUMERAL, number, part_of_speech="number")
     return japanese_word(surface, surface, COMMON_NOUN)
 
 

@@ -112,9 +112,7 @@ class Tokenizer:
         terms = terms_of(self._usual.words(normal))
         key, spelt = terms.replace(" ", ""), "".join([unit.folded for unit in units])
         reading = "".join([unit.reading or unit.surface for unit in units if unit.key])
-        word = Word(
-            surface, key, spelt, PROPER_NOUN, PROPER_NOUN, terms, units, is_users=True, reading=reading
-        )
+        word = Word(surface, key, spelt, PROPER_NOUN, terms, units, is_users=True, reading=reading)
         return word if terms else None
 
     def _katakana_parts(self, morpheme: sudachipy.Morpheme) -> tuple[Word, ...]:

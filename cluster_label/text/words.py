@@ -39,9 +39,9 @@ class Word:
     key: str  # shared by its variants, inflections and synonyms; empty for punctuation
     folded: str  # as spelt, apart from width, case and variant kanji; the stem of a Latin word
     kind: str
-    tag: str
     terms: str  # the keys of its shortest units, joined by spaces
     parts: tuple["Word", ...] = ()  # those units, if there are several: 図書 and 館 in 図書館
+    tag: str = ""  # its kind, unless given
     awkward: bool = False  # as the end of a label
     is_users: bool = False  # its key need not be its parts' keys joined
     is_synonym: bool = False
@@ -49,6 +49,9 @@ class Word:
     pos: tuple[str, ...] = ()  # of a Japanese word, as Sudachi tags it
     lemma: str = ""  # of a Japanese word, as a dictionary lists it: 届く for 届か
     reading: str = ""  # in katakana, if the dictionary knows the word
+
+    def __post_init__(self) -> None:
+        self.tag = self.tag or self.kind
 
 
 class Located(NamedTuple):
@@ -58,7 +61,7 @@ class Located(NamedTuple):
 
 
 def mark(surface: str, kind: str = PUNCTUATION, tag: str = "") -> Word:
-    return Word(surface, "", "", kind, tag or kind, "", part_of_speech="mark")
+    return Word(surface, "", "", kind, "", tag=tag, part_of_speech="mark")
 
 
 def located(words: Iterable[Word], *, shortest: bool = False) -> Iterator[Located]:
