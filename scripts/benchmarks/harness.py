@@ -74,12 +74,12 @@ class Service(NamedTuple):
 
 
 @contextmanager
-def service(engine: Engine) -> Iterator[Service]:
-    """`cluster-label serve` with its defaults."""
+def service(engine: Engine, *options: str) -> Iterator[Service]:
+    """`cluster-label serve` with its defaults, but for the options."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     process = psutil.Popen(
-        [*COMMAND, "serve", "--port", str(port), "--url", engine.url], stderr=subprocess.DEVNULL
+        [*COMMAND, "serve", "--port", str(port), "--url", engine.url, *options], stderr=subprocess.DEVNULL
     )
     try:
         for _ in range(600):
