@@ -37,6 +37,7 @@ COUNTED_AT_ONCE = 2_000
 class DocumentKind(Kind[Lexicon]):
     name = KIND
     analysed_field = TIE_BREAK_FIELD
+    fit_may_lag = True
 
     def __init__(
         self,

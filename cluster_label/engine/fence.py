@@ -65,7 +65,10 @@ def closed(engine: Engine, base: Manifest, successor: str) -> Iterator[None]:
         yield
     except BaseException:
         with contextlib.suppress(ClusterLabelError):  # else the next writer does it
-            _reopen(engine, base, successor)
+            try:
+                _reopen(engine, base, successor)
+            except MissingIndexError:  # a writer gave up on this run, perhaps before its block came
+                _reopen(engine, base, old)
         raise
 
 

@@ -5,6 +5,7 @@ alias, so a failure at any point leaves the old one answering.
 """
 
 import contextlib
+import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -38,6 +39,7 @@ from cluster_label.engine.placement import Placement
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError, UnavailableError
 
 SWAP_ATTEMPTS = 10
+MERGE_WAIT_SECONDS = 1.0  # a longer merge goes on in the engine, while the index answers
 # Other clients' searches that began on the old generation get this long to finish.
 GRACE_SECONDS = 0.25
 
@@ -175,11 +177,9 @@ class Generation:
         operations = self._tally.results.total() + bool(attachment)
         self.amend(count=count, operations=operations, epoch=current.epoch + 1 if current else 0, **details)
         refresh(self._engine, self.index)
-        # A proxy may tire of waiting while the merge goes on, and a hosted cluster may merge by itself.
-        with contextlib.suppress(UnavailableError, EngineError):
-            merge = {"max_num_segments": 1}
-            self._engine.request("POST", self.index, "_forcemerge", params=merge, timeout=SLOW_TIMEOUT)
-        refresh(self._engine, self.index)
+        merging = threading.Thread(target=self._merge, name="merge", daemon=True)
+        merging.start()
+        merging.join(MERGE_WAIT_SECONDS)
         self._placement.go_live(self._engine, self.index)
         return count
 
@@ -237,6 +237,13 @@ class Generation:
                 f"{self._engine.url} found no node for the new index, most likely because its disks are "
                 "nearly full. Free some space, or see GET _cluster/allocation/explain."
             )
+
+    def _merge(self) -> None:
+        """One segment makes the many small queries of a facet search faster. Hosted clusters may refuse."""
+        with contextlib.suppress(ClusterLabelError):
+            merge = {"max_num_segments": 1}
+            self._engine.request("POST", self.index, "_forcemerge", params=merge, timeout=SLOW_TIMEOUT)
+            refresh(self._engine, self.index)
 
     def _send(self, actions: Iterable[bulk.Action], tally: bulk.Tally) -> None:
         try:

@@ -40,6 +40,8 @@ class Kind(ABC, Generic[Fit]):
     """Other names that it opens and replaces too."""
     analysed_field: str
     """A searchable field that `encode` always adds, and that the engine keeps out of `_source`."""
+    fit_may_lag = False
+    """Whether searches are right with any fit, so that a write need not wait for another run's refit."""
 
     @abstractmethod
     def own_fields(self, base: Manifest | None) -> Collection[str]:

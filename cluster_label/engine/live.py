@@ -194,6 +194,8 @@ class LiveIndex:
                     refits += 1
                     self._refit(target.manifest)
                     continue
+            if is_ours or self.kind.fit_may_lag:
+                return
             time.sleep(LONGEST_PAUSE)
             expire(target.manifest.home)
 

@@ -5,7 +5,7 @@ import threading
 import time
 
 from cluster_label.engine.live import LiveIndex
-from cluster_label.errors import ClusterLabelError
+from cluster_label.errors import ClusterLabelError, NotFoundError
 
 GATHER_SECONDS = 0.5  # one look covers all the writes of this long
 PAUSE_AFTER_FAILURE = 30.0
@@ -36,6 +36,8 @@ def _watch(key: tuple[str, str]) -> None:
         try:
             index.refit_if_due()
             pause = max(GATHER_SECONDS, time.monotonic() - started)  # refits get half the time at most
+        except NotFoundError:  # the index has been deleted
+            pass
         except Exception as error:
             is_expected = isinstance(error, ClusterLabelError)
             _log.warning(

@@ -115,7 +115,10 @@ def test_a_backup_is_restored_in_place_beside_the_index_and_under_another_name(w
     assert workshop.indices() == [saved]
 
     restore(include_aliases=False, rename_pattern=".+", rename_replacement=f"{name}-restored")
-    assert "3 documents" in run_cli("reindex", "--index", f"{name}-copy", "--from", f"{name}-restored").stdout
+    assert (
+        "3 documents"
+        in run_cli("reindex", "--index", f"{name}-copy", "--from", f"{name}-restored", url=engine.url).stdout
+    )
     assert Documents(engine, f"{name}-copy").index(MORE, append=True) == 4
 
     engine.request("PUT", saved, "_alias", name)  # by hand, without our filter and our other aliases

@@ -18,7 +18,8 @@ from cluster_label.engine.manifest import MANIFEST_ID
 from cluster_label.errors import ConflictError, InputError, NotFoundError, UnavailableError
 
 
-def test_an_index_is_built_listed_replaced_and_deleted(workshop):
+def test_an_index_is_built_listed_replaced_and_deleted(workshop, monkeypatch):
+    monkeypatch.setattr(generation, "MERGE_WAIT_SECONDS", None)
     engine, name = workshop.engine, workshop.name
     many = sorted(f"id {n}" for n in range(4500))
     data = {"z": [1.5, None], "": {"a.b": "京都"}}

@@ -217,7 +217,7 @@ def test_what_was_written_straight_to_the_engine_is_reported_and_taken_in(docume
     engine.request("POST", name, "_update", "old0", params={"refresh": True}, body={"doc": {"n": 99}})
     assert documents.search("").total == 23
     assert [(info.count, info.unanalysed) for info in list_indices(engine) if info.name == name] == [(23, 4)]
-    assert "4 written straight to the engine" in run_cli("indices").stdout
+    assert "4 written straight to the engine" in run_cli("indices", url=engine.url).stdout
     assert documents.reindex() == 23
     assert index_info(engine, name).unanalysed == 0
     assert {hit.id for hit in documents.search("発電").hits} == {"a", "b"}
