@@ -34,6 +34,7 @@ class ColumnRoles:
         schema.check_given(self._columns)
         self.serials = serial_columns(sample, self._columns)
         guesses = guessed_columns(schema, sample, self._columns)
+        self._has_writers = guesses.get("title") == ""
         self._schema = replace(schema, given={**guesses, **schema.given})
         if address := address_column(self._schema, sample, self._columns):
             area = Role("area", prefecture, keeps_column=True)
@@ -103,6 +104,8 @@ class ColumnRoles:
         notes = ["took " + ", ".join(taken)]
         if self._schema.main and "id" not in self._taken:
             notes.append("made ids from the content")
+        if self._has_writers:
+            notes.append("took no title, since name seems to hold people's names")
         notes += [f"filled the gaps in {shown(column)} from above" for column in self._merged]
         used = {column for _, column in self.choices()}
         others = [column for column in self._columns if column not in used]

@@ -1,6 +1,7 @@
 """What a column's values tell of its role, where its name does not."""
 
 import re
+from statistics import median
 from typing import Any
 
 from cluster_label.files.people import are_people
@@ -10,6 +11,7 @@ from cluster_label.files.vocabulary import ADDRESS_NAMES, DESCRIPTIONS, PERSON_N
 Sample = list[dict[str, Any]]
 
 _LONGEST_CHOICE = 20
+_LONGEST_USUAL_COMMENT = 500
 _WORD = re.compile(r"[^\W\d_]")
 _PREFECTURE = re.compile(r"\s*(?:〒?\s*\d{3}.?\d{4}\s*)?(東京都|北海道|京都府|大阪府|[一-鿿]{2,3}県)")
 _CODE = re.compile(r"[\w.@-]*\d[\w.@-]*", re.ASCII)
@@ -73,11 +75,12 @@ def holds_people(column: str, values: list[str]) -> bool:
 
 
 def _names_writers(found: dict[str, list[str]], sample: Sample, columns: list[str]) -> bool:
-    """Whether `name` is who wrote the row. Beside a description, it is what the row is about."""
+    """Whether `name` is who wrote the row. Beside a description or an article, it is the subject."""
     if [name_key(column) for column in found["title"]] != ["name"] or len(columns) == 1:
         return False
     is_described = any(name_key(column) in DESCRIPTIONS.split() for column in found["body"])
-    return not is_described and are_people(texts_of(sample, found["title"][0]))
+    is_article = any(median(map(len, texts_of(sample, c))) > _LONGEST_USUAL_COMMENT for c in found["body"])
+    return not (is_described or is_article) and are_people(texts_of(sample, found["title"][0]))
 
 
 def _is_text(sample: Sample, column: str) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from cluster_label.errors import InputError
-from cluster_label.files import Upload, read_columns, read_documents, read_items
+from cluster_label.files import ReadOptions, Upload, read_columns, read_documents, read_items
 
 COMMENTS = ["配送が遅い", "店員が親切でした", "駐車場が少ない"]
 
@@ -23,6 +23,13 @@ def test_peoples_names_are_neither_title_nor_body(save, header, people):
 @pytest.mark.parametrize(("name", "body"), [("田中商店", "comment"), ("Grand Hotel", "description")])
 def test_the_name_of_a_thing_is_its_title(name, body):
     assert next(read_documents([{"name": name, body: "広い"}])).fields["title"] == name
+
+
+def test_a_person_is_the_title_of_an_article_and_else_the_report_says_why_not():
+    assert next(read_documents([{"name": "Ann Lee", "text": "A life. " * 99}])).fields["title"] == "Ann Lee"
+    said = []
+    next(read_documents([{"name": "Ann Lee", "text": "Too slow."}], ReadOptions(report=said.append)))
+    assert "people's names" in said[0]
 
 
 def test_an_upload_lists_its_columns_where_no_body_can_be_told(workbook):
