@@ -32,18 +32,15 @@ def test_search_choose_drill_down_and_go_back(visit, sample, search):
     page.keyboard.press("Enter")
     expect_hits(page, found.hits)
 
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
     page.locator(LABELS).first.click()
     expect_hits(page, members(found, cluster))
-    assert not any("_facets" in url for url in requests)
     panel = page.locator(".facet-panel")
     expect(panel.locator("dd").first).to_have_text(f"{int(100 * cluster.concordance + 0.5)}%")
-    expect(panel.locator("dd a")).to_have_text([label.text for label in cluster.runners_up])
+    expect(panel.locator("dd [lang]")).to_have_text([label.text for label in cluster.runners_up])
     assert "ウイルス" in page.locator("mark.query").all_inner_texts()
     assert cluster.label in page.locator("mark.label").all_inner_texts()
 
-    page.get_by_role("link", name=f"All {cluster.total} matches").click()
+    page.get_by_role("link", name=f"Narrow to {cluster.total} matches with this label").click()
     narrowed = search("ウイルス", within=cluster.label).hits
     expect_hits(page, narrowed)
     page.reload()
@@ -77,8 +74,9 @@ def test_ten_facets_come_first_and_the_treemap_has_all(visit, sample, search):
         share = box["width"] * box["height"] / (whole["width"] * whole["height"])
         assert share == pytest.approx(len(cluster.documents) / len(found.hits), rel=0.02)
 
-    page.get_by_role("button", name="Show 20 more").click()
-    expect(page.locator(".hit")).to_have_count(40)
+    page.get_by_role("link", name="Next").click()
+    expect_hits(page, found.hits[20:])
+    expect(page.locator(LABELS)).to_have_text(labels + rest)
 
 
 def test_the_papers_method_can_be_switched_in(visit, sample, search):
@@ -138,8 +136,8 @@ def test_the_keyboard_reaches_the_facets_and_keeps_its_place(visit, sample, sear
     expect_hits(page, members(found, found.clusters[0]))
     expect(page.locator(".facet").nth(1)).to_be_focused()
 
-    page.get_by_role("switch").focus()
-    for key in ("Tab", "ArrowRight", "Space"):
+    page.locator(".tile").first.focus()
+    for key in ("ArrowRight", "Space"):
         page.keyboard.press(key)
     expect_hits(page, members(found, found.clusters[1]))
     expect(page.locator(".tile").nth(1)).to_be_focused()
@@ -148,10 +146,16 @@ def test_the_keyboard_reaches_the_facets_and_keeps_its_place(visit, sample, sear
 
 
 def test_odd_documents_stay_text_on_the_page_and_in_exports(visit, engine, index_name, export):
-    markup = '<img src="x" onerror="document.title = 1"><b>kelp</b>'
+    markup = '<img src="x" onerror="document.title = 1">&lt;b&gt;&amp;lt;'
     long_body = "Nothing to see. " * 5_000 + "At last the ＫＥＬＰ appears. " + "Nothing more. " * 5_000
     records = [
-        {"id": "markup", "title": markup, "body": "<script>kelp</script>", "url": "javascript:void(0)"},
+        {
+            "id": "markup",
+            "title": markup,
+            "body": "&lt;script&gt;kelp",
+            "note": markup,
+            "url": "javascript:void(0)",
+        },
         {
             "id": "formula",
             "title": "=1+1",
@@ -163,15 +167,20 @@ def test_odd_documents_stay_text_on_the_page_and_in_exports(visit, engine, index
     Documents(engine, index_name).index(records)
     page = visit(index=index_name, q="kelp")
     expect(page.locator(".hit")).to_have_count(3)
-    assert sorted(page.locator(".hit h3").all_inner_texts()) == [markup, "=1+1"]
+    assert sorted(page.locator(".hit h3").all_inner_texts()) == ["<b>&lt;", "=1+1"]
     expect(page.locator(".hit :is(img, b, script)")).to_have_count(0)
     expect(page.locator(".hit a")).to_have_attribute("href", "https://example.org/a")
+
+    page.locator(".hit", has_text="<script>kelp").get_by_role("button", name="Show all fields").click()
+    expect(page.locator(".hit dd", has_text="onerror")).to_have_text(markup)
+    expect(page.locator(".hit :is(img, b, script)")).to_have_count(0)
 
     untitled = page.locator(".hit", has_text="untitled")
     expect(untitled.locator("mark.query")).to_have_text("ＫＥＬＰ")
     assert len(untitled.locator(".snippet").inner_text()) < 400
     untitled.get_by_role("button", name="Show full text").click()
-    assert untitled.locator(".snippet").text_content() == long_body.strip()
+    expect(untitled.locator(".snippet")).to_have_text(long_body.strip())
+    expect(untitled.locator("mark.query")).to_have_text("ＫＥＬＰ")
 
     data = export(page, "CSV")
     assert data.startswith(b"\xef\xbb\xbf")
@@ -191,9 +200,19 @@ def test_odd_documents_stay_text_on_the_page_and_in_exports(visit, engine, index
 
 def test_an_index_that_someone_else_built(visit, engine, index_name):
     text = {"type": "text", "analyzer": "cjk"}
-    properties = {"headline": text, "article": {"properties": {"text": text}}}
+    properties = {
+        "author_name": text,
+        "content_type": text,
+        "headline": text,
+        "article": {"properties": {"text": text}},
+    }
     engine.request("PUT", index_name, body={"mappings": {"properties": properties}})
-    article = {"headline": "庭の話", "article": {"text": "京都の庭園を歩く。"}}
+    article = {
+        "author_name": "山田",
+        "content_type": "記事",
+        "headline": "庭の話",
+        "article": {"text": "京都の庭園を歩く。"},
+    }
     engine.request("PUT", index_name, "_doc", "1", body=article, params={"refresh": "true"})
     page = visit(index=index_name, q="京都")
     expect(page.locator(".hit h3")).to_have_text("庭の話")
@@ -202,25 +221,38 @@ def test_an_index_that_someone_else_built(visit, engine, index_name):
     expect(page.locator(".hit:not(:has(h3))")).to_have_count(1)
 
 
-def test_other_spellings_are_highlighted(visit, sample):
+def test_hits_that_share_an_id_stay_in_their_facets(visit, engine, index_name, export):
+    topics = {"golf": "The golf club swing", "jazz": "The jazz club band"}
+    for name, text in topics.items():
+        index = f"{index_name}-{name}"
+        mappings = {"properties": {"title": {"type": "text"}, "body": {"type": "text"}}}
+        engine.request("PUT", index, body={"mappings": mappings, "aliases": {index_name: {}}})
+        for id, ending in enumerate(["today", "again", "tonight", "at home"]):
+            document = {"title": f"{name} {id}", "body": f"{text} {ending}."}
+            engine.request("PUT", index, "_doc", str(id), body=document, params={"refresh": "true"})
+    page = visit(index=index_name, q="club")
+    page.locator(".facet", has_text="jazz").click()
+    expect(page.locator(".hit h3")).to_contain_text(["jazz"] * 4)
+    expect(page.locator(".hit")).to_have_count(4)
+    rows = csv.DictReader(io.StringIO(export(page, "CSV").decode("utf-8-sig")))
+    assert sorted(row["title"] for row in rows) == [f"jazz {id}" for id in range(4)]
+
+
+def test_the_guess_of_title_and_body(visit, sample):
     cases = {
-        "virus": ("Viruses, ＶＩＲＵＳ, antivirus", ["Viruses", "ＶＩＲＵＳ"]),
-        "art": ("party arts article", ["arts"]),
-        "car": ("cars, cares, scar", ["cars"]),
-        "batteries": ("a Battery", ["Battery"]),
-        "running shoe": ("run-shoes and Running  Shoes", ["run-shoes", "Running  Shoes"]),
-        "コンピューター": ("コンピュータとｺﾝﾋﾟｭｰﾀｰ", ["コンピュータ", "ｺﾝﾋﾟｭｰﾀｰ"]),
-        "ウイルス": ("ウィルス対策", ["ウィルス"]),
-        "美しい": ("美しく、美しかった美術", ["美しく", "美しかっ"]),
-        "国道1号": ("国道１号と国道11号", ["国道１号"]),
-        "C++ (x)": ("c++ (x) or C", ["c++ (x)"]),
-        "-": ("a-b", ["-"]),
+        "author_name content_type headline text": "headline text",
+        "author.name title_image page_title body_size articleBody": "page_title articleBody",
+        "title title.ja body body.en body.ja summary": "title.ja body.ja",
+        "username user_description name description": "name description",
+        "投稿者名 件名 内容": "件名 内容",
+        "a b": " a",
+        "title": " title",
     }
-    found = visit(index=sample.documents).evaluate(
+    guesses = visit(index=sample.documents).evaluate(
         """async (cases) => {
-            const { finder } = await import("./static/documents/highlight.js");
-            return cases.map(([phrase, text]) => text.match(finder([phrase])));
+            const { guessTextFields } = await import("./static/documents/text-fields.js");
+            return cases.map((names) => Object.values(guessTextFields(names.split(" "))).join(" "));
         }""",
-        [[phrase, text] for phrase, (text, _) in cases.items()],
+        list(cases),
     )
-    assert found == [marked for _, marked in cases.values()]
+    assert guesses == list(cases.values())

@@ -25,7 +25,7 @@ def expect_usable(page):
 @pytest.mark.parametrize("context", [DESKTOP, PHONE], ids=["desktop-light-en", "phone-dark-ja"])
 def test_both_jobs_pass_axe_and_fit_the_width(visit, sample, context):
     page = visit(index=sample.documents, q="-存在しない語", ratios=1, context=context)
-    page.locator(".tile").nth(1).click()
+    page.locator(".facet").nth(2).click()
     expect(page.locator(".facet-panel")).to_be_in_viewport()
     expect_usable(page)
     examples = {"like": ["kyoto-001", "kyoto-010"], "unlike": "kyoto-002"}
@@ -56,9 +56,9 @@ def test_empty_states_say_what_to_do(visit, sample, serve, engine):
     expect_usable(page)
     suggestion.click()
     expect(page.locator(".hit").first).to_be_visible()
-    page.get_by_role("searchbox").fill("存在しない語")
+    page.get_by_role("searchbox").fill("ぞぞぞ")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Try fewer or more general words")).to_be_visible()
+    expect(page.get_by_text("No document has “ぞぞぞ”")).to_be_visible()
 
     page = visit(index="test-no-such-index")
     expect(page.get_by_role("alert")).to_contain_text("Choose another index")
@@ -85,6 +85,13 @@ def test_failures_say_what_to_do(visit, sample, serve):
         silent.bind(("127.0.0.1", 0))
         page = visit(at=serve(connect(f"http://127.0.0.1:{silent.getsockname()[1]}")))
         expect(page.get_by_role("alert")).to_contain_text("The search engine is not available")
+        page.get_by_role("link", name="Topics of a file").click()
+        expect(page.locator("input[type=file]").first).to_be_attached()
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.reload()
+        expect(page.locator("input[type=file]").first).to_be_attached()
+        assert not [url for url in requests if "/_" in url]
 
 
 def test_a_cluster_with_security_asks_to_sign_in(visit, serve, secure_engine):

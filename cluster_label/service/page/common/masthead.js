@@ -28,7 +28,8 @@ export function masthead(header) {
     picker.value = current;
     field.hidden = !picker.options.length;
     const isOnTopics = param("view") === "topics";
-    otherView.textContent = isOnTopics ? t.searchView : t.topicsView;
+    const [name, shortName] = isOnTopics ? [t.searchView, t.searchView] : [t.topicsView, t.topicsViewShort];
+    fill(otherView, h("span", {}, name), h("span", { class: "short", "aria-hidden": true }, shortName));
     otherView.href = hrefWith({ view: isOnTopics ? "" : "topics" }, { fresh: true });
     otherLanguage.href = hrefWith({ lang: OTHER.code });
   };

@@ -1,9 +1,16 @@
 // What stands in for results: loading, nothing found, or a failure. Each says what to do next.
 
 import { h } from "./dom.js";
-import { t } from "./language.js";
+import { language, t } from "./language.js";
 
-const KINDS = { 0: "unreachable", 401: "signIn", 403: "forbidden", 404: "missing" };
+const KINDS = {
+  0: "unreachable",
+  401: "signIn",
+  403: "forbidden",
+  404: "missing",
+  413: "tooLarge",
+  429: "busy",
+};
 
 export function notice(title, ...content) {
   return h("div", { class: "notice" }, h("h2", {}, title), content);
@@ -23,7 +30,7 @@ export function failure(resource, adviceIfWrong, ...actions) {
     { class: "notice failure", role: "alert" },
     h("h2", {}, title),
     advice && h("p", {}, advice),
-    message && kind !== "signIn" && h("p", { class: "cause", lang: "en" }, message),
+    message && kind !== "signIn" && h("div", { class: "cause" }, foreignText(message, t.technicalDetails)),
     h(
       "div",
       { class: "row" },
@@ -31,6 +38,14 @@ export function failure(resource, adviceIfWrong, ...actions) {
       actions,
     ),
   );
+}
+
+/** The service speaks English. In another language: our own words for it, or else folded under `summary`. */
+export function foreignText(message, summary) {
+  if (language === "en") return message;
+  const [pattern, say] = t.causes.find(([pattern]) => pattern.test(message)) ?? [];
+  if (say) return say(...pattern.exec(message).slice(1));
+  return h("details", {}, h("summary", {}, summary), h("span", { lang: "en" }, message));
 }
 
 /** A line that screen readers read out when it changes. */

@@ -34,12 +34,12 @@ export function onNavigation(listener) {
 }
 
 /** A real link to another state, so it can also be copied or opened in a new tab. */
-export function stateLink(changes, attributes, ...content) {
+export function stateLink(changes, { fresh, ...attributes }, ...content) {
   function onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    navigate(changes);
+    navigate(changes, { fresh });
     scrollTo(0, 0);
   }
-  return h("a", { ...attributes, href: hrefWith(changes), onclick }, content);
+  return h("a", { ...attributes, href: hrefWith(changes, { fresh }), onclick }, content);
 }

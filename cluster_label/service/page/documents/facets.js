@@ -3,13 +3,14 @@
 import { meter, textButton, toggle } from "../common/controls.js";
 import { h, langOf } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { t } from "./messages.js";
 import { number, percent } from "../common/numbers.js";
 import { navigate, param, params, stateLink } from "../common/url.js";
+import { t } from "./messages.js";
 
 const SHOWN_AT_FIRST = 10;
 
-export const NO_FACET = { facet: null, ungrouped: null };
+/** Part of every change to the matches, after which the facets and pages are other ones. */
+export const NO_FACET = { facet: null, ungrouped: null, page: null };
 
 export function chooseFacet(facet) {
   navigate({ ...NO_FACET, ...(facet?.isUngrouped ? { ungrouped: 1 } : { facet: facet?.label }) });
@@ -25,14 +26,14 @@ export function colourOf(facet) {
   return facet.isUngrouped ? { "--hue": 0, "--colourful": 0 } : { "--hue": facet.hue, "--colourful": 1 };
 }
 
-export function facetList({ facets, hits }, chosen, isExpanded, onExpand) {
+export function facetList({ facets, total }, chosen, isExpanded, onExpand) {
   const labelled = facets.filter((facet) => !facet.isUngrouped).length;
   const showsRatios = Boolean(param("ratios"));
   const item = (facet) =>
     h("li", {}, facetButton(facet, chosen), showsRatios && !facet.isUngrouped && ratioLine(facet));
   const isShown = (facet, place) =>
     isExpanded || place < SHOWN_AT_FIRST || facet.isUngrouped || facet === chosen;
-  const everything = { key: "all", label: t.allHits, ids: hits, isEverything: true };
+  const everything = { key: "all", label: t.allHits, size: total, isEverything: true };
   const moreLabel = isExpanded ? t.fewerFacets : t.moreFacets(labelled - SHOWN_AT_FIRST);
   return [
     h("h2", { class: "eyebrow", id: "facets-heading" }, t.facets),
@@ -60,7 +61,7 @@ function facetButton(facet, chosen) {
     { class: "facet", "aria-pressed": isChosen, "data-key": facet.key, onclick },
     !facet.isEverything && swatch(facet),
     h("span", { class: "facet-label", lang: langOf(facet.label) }, facet.label),
-    h("span", { class: "count" }, number(facet.ids.length)),
+    h("span", { class: "count" }, number(facet.size)),
   );
 }
 
@@ -80,35 +81,37 @@ function ratioLine({ concordance, runnersUp }) {
   );
 }
 
-export function facetPanel(facet) {
+export function facetPanel(facet, matches) {
   const drillInto = (label) => ({ ...NO_FACET, within: [...params("within"), label] });
   const heading = h("h2", { lang: langOf(facet.label) }, swatch(facet), facet.label);
-  const count = h("span", { class: "muted" }, t.hitCount(facet.ids.length));
+  const count = h("span", { class: "muted" }, t.groupedHits(facet.size));
   if (facet.isUngrouped) {
     const explanation = h("p", { class: "muted" }, t.ungroupedMeans);
     return h("div", { class: "facet-panel" }, h("div", { class: "row" }, heading, count), explanation);
   }
-  const runnerUp = ({ label, concordance, total }) => [
-    stateLink(drillInto(label), { title: t.allMatches(total), lang: langOf(label) }, label),
+  const runnerUp = ({ label, concordance, total, narrows }) => [
+    narrows && total > 0
+      ? stateLink(drillInto(label), { title: t.narrowTo(total), lang: langOf(label) }, label)
+      : h("span", { lang: langOf(label) }, label),
     h("span", { class: "muted" }, percent(concordance)),
   ];
   const fact = (name, ...value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   const drillDown = stateLink(
     drillInto(facet.label),
-    { class: "button" },
-    t.allMatches(facet.total),
+    { class: "button", "data-key": "drill-down" },
+    t.narrowTo(facet.total),
     icon("arrow"),
   );
   return h(
     "div",
     { class: "facet-panel" },
-    h("div", { class: "row" }, heading, count, facet.total > 0 && drillDown),
+    h("div", { class: "row" }, heading, count, facet.narrows && facet.total > 0 && drillDown),
     h(
       "dl",
       {},
       fact(t.concordance, meter(facet.concordance), percent(facet.concordance)),
       facet.runnersUp.length > 0 && fact(t.runnersUp, facet.runnersUp.map(runnerUp)),
     ),
-    h("p", { class: "muted" }, t.concordanceMeans(facet.concordance, facet.total)),
+    h("p", { class: "muted" }, t.countsMean(facet, matches)),
   );
 }

@@ -3,20 +3,25 @@
 import { select } from "../common/controls.js";
 import { h, langOf } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { t } from "./messages.js";
 import { navigate, param, params, stateLink } from "../common/url.js";
 import { NO_FACET } from "./facets.js";
+import { t } from "./messages.js";
+import { guessTextFields } from "./text-fields.js";
 
+export const PAGE_SIZE = 20;
+const DEEPEST_HIT = 10_000; // the engines' own limit on paging
 const HIT_COUNTS = ["100", "300", "1000"];
-const TITLE_NAME = /title|headline|subject|name|タイトル|件名|題/i;
-const BODY_NAME = /body|content|text|description|message|本文|内容/i;
 
-/** `textFields` are those of an index that cluster-label did not build, and otherwise null. */
-export function currentRequest(textFields) {
+export const lastPage = (count) => Math.ceil(Math.min(count, DEEPEST_HIT) / PAGE_SIZE);
+export const currentPage = () => Math.min(Math.max(parseInt(param("page")) || 1, 1), lastPage(DEEPEST_HIT));
+
+/** What decides the matches and their facets. `textFields` are those of an index that we did not build. */
+export function currentSearch(textFields) {
   return {
     q: param("q"),
     within: params("within"),
     filter: params("filter"),
+    match: param("match"),
     method: param("method") || "default",
     hits: param("hits") || HIT_COUNTS[0],
     create_ungrouped: true,
@@ -26,10 +31,8 @@ export function currentRequest(textFields) {
 
 function chosenFields(names) {
   if (param("body_field")) return { title_field: param("title_field"), body_field: param("body_field") };
-  const body =
-    names.find((name) => BODY_NAME.test(name)) ?? names.find((name) => !TITLE_NAME.test(name)) ?? names[0];
-  const title = param("title_field") || names.find((name) => name !== body && TITLE_NAME.test(name));
-  return { title_field: title ?? "", body_field: body };
+  const { title, body } = guessTextFields(names);
+  return { title_field: param("title_field") || title, body_field: body };
 }
 
 export function requestControls(request, textFields) {
@@ -51,6 +54,21 @@ export function requestControls(request, textFields) {
   ];
 }
 
+/** Dates and numbers come first, since they are what people sort by. */
+export function sortControl(fields) {
+  const sort = param("sort");
+  const orders = ["date", "number", "keyword"].flatMap((type) =>
+    fields
+      .filter((field) => field.type === type)
+      .flatMap(({ name }) =>
+        Object.entries(t.orders[type]).map(([direction, text]) => [`${name}:${direction}`, text(name)]),
+      ),
+  );
+  if (sort && !orders.some(([value]) => value === sort)) orders.push([sort, sort]);
+  const choices = [["", t.byRelevance], ...orders];
+  return orders.length > 0 && select("sort", t.sort, choices, sort, (sort) => navigate({ sort, page: null }));
+}
+
 /** The way back from a drill-down, and the filters in force. */
 export function breadcrumbs({ q, within, filter }) {
   const steps = [q || t.allDocuments, ...within];
@@ -64,7 +82,24 @@ export function breadcrumbs({ q, within, filter }) {
   });
   const filters = filter.map((text) => {
     const without = { ...NO_FACET, filter: filter.filter((other) => other !== text) };
-    return stateLink(without, { class: "chip", "aria-label": t.remove(text) }, text, icon("close"));
+    const shown = text.replace(/=(.*)/s, (_, value) => `: ${rangeText(value)}`);
+    const attributes = { class: "chip", lang: langOf(shown), "aria-label": t.remove(shown) };
+    return stateLink(without, attributes, shown, icon("close"));
   });
   return [within.length > 0 && h("nav", { "aria-label": t.breadcrumbs }, h("ol", {}, crumbs)), filters];
+}
+
+/** The ends of "1000..1999", "..5" or "1..<2". Null for a single value. */
+export function rangeEnds(value) {
+  const [, low, isOpen, high] = /^(.*?)\.\.(<?)(.*)$/.exec(value) ?? [];
+  return /\p{Nd}/u.test(`${low}${high}`) ? { low, high, leavesOutHigh: Boolean(isOpen) } : null;
+}
+
+export function rangeText(value) {
+  const ends = rangeEnds(value);
+  const isLarge = /\d{5}/.test(value); // four digits may be a year
+  const grouped = (end) =>
+    isLarge && /^-?[1-9]\d{0,14}$/.test(end) ? Number(end).toLocaleString("en") : end;
+  if (ends && ends.low === ends.high) return ends.low;
+  return ends ? t.range(grouped(ends.low), grouped(ends.high), ends.leavesOutHigh) : value;
 }

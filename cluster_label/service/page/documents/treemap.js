@@ -23,7 +23,7 @@ export function treemap() {
     const { clientWidth: width, clientHeight: height } = element;
     if (!width) return;
     const boxes = squarify(
-      facets.map((facet) => facet.ids.length),
+      facets.map((facet) => facet.size),
       width,
       height,
     );
@@ -46,7 +46,7 @@ export function treemap() {
 
 function tile(facet, box, chosen, isTabStop) {
   const { size, lines, hasCount } = fitted(facet.label, box.width - PADDING, box.height - PADDING);
-  const name = t.facetWithCount(facet.label, facet.ids.length);
+  const name = t.facetWithCount(facet.label, facet.size);
   const pixels = { left: box.x, top: box.y, width: box.width, height: box.height, "font-size": size };
   const style = Object.fromEntries(
     Object.entries(pixels).map(([property, value]) => [property, `${value}px`]),
@@ -65,7 +65,7 @@ function tile(facet, box, chosen, isTabStop) {
     },
     lines > 0 &&
       h("span", { class: "tile-label", lang: langOf(facet.label) ?? "en" }, breakable(facet.label)),
-    hasCount && h("span", { class: "tile-count" }, facet.ids.length),
+    hasCount && h("span", { class: "tile-count" }, facet.size),
   );
 }
 

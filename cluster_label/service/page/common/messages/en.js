@@ -2,6 +2,7 @@ export default {
   index: "Index",
   kinds: { documents: "Documents", restaurants: "Restaurants", foreign: "Other indices" },
   topicsView: "Topics of a file",
+  topicsViewShort: "Topics",
   searchView: "Search",
   topicsAdvice: "To group the answers of a survey, you need no index.",
   theme: "Switch between light and dark",
@@ -15,6 +16,10 @@ export default {
   remove: (what) => `Remove ${what}`,
   showMore: (count) => `Show ${count} more`,
   exportAs: (format) => `Export as ${format}`,
+  exportFailed: "The export failed. Search again, then retry.",
+  suggestions: "Suggestions",
+  technicalDetails: "Details",
+  causes: [],
   noIndices: "There is nothing to search yet",
   noIndicesAdvice:
     "Load the samples or your own file with one of these commands, or ask for access to an index.",
@@ -37,6 +42,8 @@ export default {
     },
     missing: { title: "That was not found" },
     refused: { title: "That request cannot be used" },
+    tooLarge: { title: "That is too large" },
+    busy: { title: "The service is busy", advice: "Wait a moment, then try again." },
     unavailable: { title: "The search engine is not available", advice: "Wait a moment, then try again." },
     fault: {
       title: "Something went wrong",

@@ -1,7 +1,10 @@
+import causes from "./causes-ja.js";
+
 export default {
   index: "インデックス",
   kinds: { documents: "文書", restaurants: "飲食店", foreign: "その他のインデックス" },
   topicsView: "アンケートの話題",
+  topicsViewShort: "話題",
   searchView: "検索",
   topicsAdvice: "アンケートの回答を分類するだけなら、インデックスは不要です。",
   theme: "ライトとダークを切り替える",
@@ -15,6 +18,10 @@ export default {
   remove: (what) => `${what}を外す`,
   showMore: (count) => `さらに${count}件を表示`,
   exportAs: (format) => `${format}で書き出す`,
+  exportFailed: "書き出せませんでした。検索し直してからお試しください。",
+  suggestions: "検索候補",
+  technicalDetails: "技術的な詳細（英語）",
+  causes,
   noIndices: "検索できるデータがまだありません",
   noIndicesAdvice:
     "次のコマンドでサンプルかお手元のファイルを登録するか、管理者に閲覧権限を依頼してください。",
@@ -37,6 +44,8 @@ export default {
     },
     missing: { title: "見つかりませんでした" },
     refused: { title: "この条件では実行できません" },
+    tooLarge: { title: "大きすぎます" },
+    busy: { title: "サービスが混み合っています", advice: "しばらく待ってから再試行してください。" },
     unavailable: { title: "検索エンジンを利用できません", advice: "しばらく待ってから再試行してください。" },
     fault: { title: "問題が発生しました", advice: "再試行しても直らない場合は、管理者にお知らせください。" },
   },

@@ -2,7 +2,7 @@ import { number, percent } from "../../common/numbers.js";
 
 export default {
   searchDocuments: "文書を検索",
-  searchPlaceholder: "キーワードを入力",
+  searchPlaceholder: "キーワードや質問を入力",
   welcome: "検索結果を話題ごとに見渡せます",
   welcomeAdvice:
     "上の欄にキーワードを入力してください。結果はラベル付きのファセットに分かれ、そのまま絞り込めます。",
@@ -11,6 +11,7 @@ export default {
     ["京都 寺", "両方の語を含む"],
     ['"世界遺産の登録"', "語句をそのまま含む"],
     ["ウイルス -感染", "語を含まない"],
+    ["(バス OR 鉄道) 運賃", "どちらかの語を含む"],
   ],
   noMatches: "一致する文書がありません",
   noMatchesAdvice: "キーワードを減らすか、より一般的な言葉や別の表記をお試しください。",
@@ -22,27 +23,77 @@ export default {
   methods: { default: "標準", paper: "論文の手法" },
   hitsToGroup: "分類対象",
   topHits: (count) => `上位${number(count)}件`,
-  summary: (total, hits, facets) =>
-    `${number(total)}件${total > hits ? `のうち上位${number(hits)}件` : ""}` +
-    (facets ? `を${facets}個のファセットに分類` : "を表示"),
+  summary: (total, hits, facets, isPartial) =>
+    `${isPartial ? "一部が一致する" : ""}${number(total)}件` +
+    (facets ? `${total > hits ? `のうち上位${number(hits)}件` : ""}を${facets}個のファセットに分類` : ""),
+  notices: {
+    partial: () => "すべての語を含む文書はありません。一部が一致する文書を、近いものから表示しています。",
+    no_clusters: () => "この結果を絞り込めるラベルがないため、ファセットはありません。",
+    no_documents: () => "このインデックスは空です。",
+    narrowed_away: ({ count }) => `絞り込みを解除すると${number(count)}件あります。`,
+    excluded_away: ({ count }) => `除外する語を外すと${number(count)}件あります。`,
+    missing_words: ({ words }) => `${words.map((word) => `「${word}」`).join("")}を含む文書はありません。`,
+    not_together: () => "どの語も使われていますが、すべてを含む文書はありません。",
+  },
+  serviceWarns: "この結果には注意点があります（英語）",
+  facetGone: (label) => `ファセット「${label}」は現在の検索結果にはないため、すべての結果を表示しています。`,
+  ungroupedGone: "現在はすべての文書がファセットに入っているため、すべての結果を表示しています。",
+  searchLabel: (label) => `「${label}」で絞り込む`,
+  indexChanged: "インデックスが更新され、ファセットが変わりました",
+  wordsOnly: "キーワードだけで検索",
+  browseAll: "すべての文書を見る",
+  sort: "並び順",
+  byRelevance: "関連度順",
+  orders: {
+    date: { desc: (name) => `${name}の新しい順`, asc: (name) => `${name}の古い順` },
+    number: { asc: (name) => `${name}の小さい順`, desc: (name) => `${name}の大きい順` },
+    keyword: { asc: (name) => `${name}の昇順`, desc: (name) => `${name}の降順` },
+  },
+  narrowBy: "項目で絞り込む",
+  otherField: "ほかの項目",
+  choose: "選択…",
+  noValues: "値のある文書がありません。",
+  rarerValues: "件数の少ない値は省略しています。",
+  truths: { true: "はい", false: "いいえ" },
+  range: (low, high, leavesOutHigh) => `${low}〜${high}${leavesOutHigh ? "未満" : ""}`,
+  rangeEnds: {
+    number: { low: (name) => `${name}の下限`, high: (name) => `${name}の上限` },
+    date: { low: (name) => `${name}の開始`, high: (name) => `${name}の終了` },
+  },
+  rangeHints: { number: { low: "下限", high: "上限" }, date: { low: "年/月/日", high: "年/月/日" } },
+  apply: "適用",
+  applyRange: (name) => `${name}の範囲を適用`,
+  pages: "ページ",
+  pageNumber: (page) => `${page}ページ目`,
+  previous: "前へ",
+  next: "次へ",
+  hitRange: (first, last, count) => `${number(count)}件中 ${number(first)}〜${number(last)}件`,
+  noFurther: "（続きは検索を絞り込むと表示できます）",
+  exportFacet: (count) => `このファセットの${number(count)}件をすべての項目とともに書き出します`,
+  exportFirst: (count, total) =>
+    `${count < total ? "先頭の" : "全"}${number(count)}件をすべての項目とともに書き出します`,
   breadcrumbs: "絞り込みの履歴",
   allDocuments: "すべての文書",
   facets: "ファセット",
   treemap: "ファセットのツリーマップ",
   hits: "検索結果",
   allHits: "すべて",
-  hitCount: (count) => `${number(count)}件`,
+  groupedHits: (count) => `内容の似た${number(count)}件`,
   facetWithCount: (label, count) => `${label}、${number(count)}件`,
   moreFacets: (count) => `残り${count}個を表示`,
   fewerFacets: "表示を減らす",
   ungrouped: "その他",
   ungroupedMeans: "どのファセットにも入らなかった文書です。",
-  allMatches: (total) => `該当する全${number(total)}件`,
+  narrowTo: (total) => `この語を含む${number(total)}件に絞り込む`,
   showRatios: "一致率を表示",
   concordance: "一致率",
-  concordanceMeans: (ratio, total) =>
-    `キーワードとこのラベルでAND検索すると、このファセットの${percent(ratio)}、インデックス全体では${number(total)}件が見つかります。`,
+  countsMean: ({ size, concordance, total }, matches) =>
+    `内容の似た${number(size)}件をまとめたもので、その${percent(concordance)}がこの語を含みます。` +
+    (total >= matches
+      ? "検索結果のすべてがこの語を含むため、これ以上は絞り込めません。"
+      : `検索結果の全${number(matches)}件では、${number(total)}件がこの語を含みます。`),
   runnersUp: "次点",
   fullText: "全文を表示",
+  allFields: "すべての項目を表示",
   lessText: "折りたたむ",
 };
