@@ -7,13 +7,16 @@ from numpy.typing import NDArray
 
 from cluster_label.facets.results import Label
 from cluster_label.facets.steps import formulas
+from cluster_label.text import Word
 from cluster_label.text.mentions import Integers
 from cluster_label.topics.answers import Answers
 from cluster_label.topics.assigning import first_topics, second_topics
 from cluster_label.topics.corpus import Corpus
 from cluster_label.topics.discovery import Discovered
 from cluster_label.topics.labels import found_by
+from cluster_label.topics.phrases import ENGLISH_PARTICLES
 from cluster_label.topics.results import UNGROUPED, Example, Topic, Topics
+from cluster_label.topics.roles import Role, listed, role_of
 from cluster_label.topics.saved import Definition, SavedTopics
 
 KEYWORDS, TYPICAL = 8, 3
@@ -79,11 +82,24 @@ def _keywords(corpus: Corpus, definitions: Sequence[Definition], is_member: NDAr
     for definition in definitions:
         for word, weight in {**definition.words, **dict.fromkeys(definition.always, 1.0)}.items():
             pulls[word] = max(pulls.get(word, 0), weight * is_member[corpus.holders(word)].sum())
+    ranked = sorted((word for word in pulls if pulls[word] > 0), key=lambda word: (-pulls[word], word))
+    ranked = [word for word in ranked[: 4 * KEYWORDS] if _reads_alone(corpus.analyzer.words(word))]
+    holders = {word: is_member[corpus.holders(word)].sum() for word in ranked}
     keywords: list[str] = []
-    for word in sorted(pulls, key=lambda word: (-pulls[word], -len(word))):
-        if pulls[word] > 0 and not any(word in other or other in word for other in keywords):
-            keywords.append(word)
+    for word in ranked:
+        # 客単価 stands for 単価 where it is most of its uses.
+        whole = next((w for w in ranked if w != word and word in w and 2 * holders[w] > holders[word]), word)
+        if not any(whole in other or other in whole for other in keywords):
+            keywords.append(whole)
     return keywords[:KEYWORDS]
+
+
+def _reads_alone(words: list[Word]) -> bool:
+    """Unlike 程度, "my card" and "card that"."""
+    roles = [role_of(word) for word in words if word.key]
+    is_general = "".join(word.key for word in words) in listed("general")
+    has_loose_end = Role.GRAMMAR in roles and words[-1].key not in ENGLISH_PARTICLES
+    return not (is_general or has_loose_end)
 
 
 def _typical(corpus: Corpus, label: str, typicality: NDArray[np.float64]) -> list[int]:

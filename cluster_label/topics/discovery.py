@@ -14,7 +14,7 @@ from cluster_label.topics.copies import near_copies
 from cluster_label.topics.corpus import Corpus
 from cluster_label.topics.embeddings import Model, embed
 from cluster_label.topics.grouping import Grouper
-from cluster_label.topics.labels import LEAST_CONCORDANCE, Named, Namer, distinct
+from cluster_label.topics.labels import Named, Namer, distinct
 from cluster_label.topics.learning import learn_letter, learn_words
 from cluster_label.topics.saved import Definition
 from cluster_label.topics.terms import Terms, sums_by_group
@@ -38,7 +38,8 @@ class Discovery:
         self._texts = np.flatnonzero(repeats)
         self.terms = Terms(corpus, corpus.analyzer.stop_keys, options.ignore_word)
         self._namer = Namer(corpus, repeats, options, hint)
-        self._min_size = max(options.min_size, 1 if options.clusters else 2)
+        has_few_texts = len(self._texts) < 2 * (options.clusters or 0)
+        self._min_size = max(options.min_size, 1 if has_few_texts else 2)
         if len(self._texts) > TEXTS_FOR_PAIRS:
             self._min_size = max(self._min_size, 3)
 
@@ -61,23 +62,24 @@ class Discovery:
         if model is not None:
             first = np.full(len(corpus.texts), -1)
             first[texts], first[others] = letters, np.where(groups < 0, -1, groups + count)
-        least = 0 if options.clusters or model is not None else LEAST_CONCORDANCE
-        return self._named(definitions, first, least)
+        # A given number must stand, and a model's topics need not share words.
+        is_strict = not options.clusters and model is None
+        return self._named(definitions, first, lambda own: any(n.makes_a_topic or not is_strict for n in own))
 
     def describe(self, first: Integers, names: Sequence[str] = ()) -> Discovered:
         """Topics for groups that another method made and, if `names` are given, named."""
         definitions = learn_words(self._corpus, self.terms, self._texts, first[self._texts])
         self._min_size = self._options.min_size
-        return self._named(definitions, first, None, names)
+        return self._named(definitions, first, lambda own: True, names)
 
     def _named(
         self,
         definitions: list[Definition],
         given: Integers | None,
-        least: float | None,
+        is_real: Callable[[list[Named]], bool],
         names: Sequence[str] = (),
     ) -> Discovered:
-        """A group that is too small, or that no phrase covers the share `least` of, is dissolved."""
+        """A group that is too small, or whose phrases do not pass `is_real`, is dissolved."""
         repeats = self._repeats
         while True:
             first = first_topics(self._corpus, definitions)[0] if given is None else given
@@ -88,8 +90,7 @@ class Discovery:
             real = [
                 place
                 for place, own in enumerate(candidates)
-                if repeats[members[place]].sum() >= self._min_size
-                and (least is None or any(named.concordance >= least for named in own))
+                if repeats[members[place]].sum() >= self._min_size and is_real(own)
             ]
             if len(real) == len(definitions):
                 break

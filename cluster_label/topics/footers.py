@@ -16,7 +16,8 @@ ALIKE = 0.25  # the share of their letter triples that the rests of two texts ha
 _COMPARED = 20
 
 # A line break inside a sentence parts it too, so a footer is found however its lines are wrapped.
-_SENTENCE = re.compile(r"[^\n]+?(?:[。！？]+[」）)]*|[.!?]+(?=\s)|$|(?=※))\s*|\s+", re.MULTILINE)
+_TAG = r"[（(【\[][^\n（(【\[]{1,20}[）)】\]][。.]?\s*\Z"  # （東京都） at the very end
+_SENTENCE = re.compile(rf"[^\n]+?(?:[。！？]+[」）)]*|[.!?]+(?=\s)|$|(?=※|{_TAG}))\s*|\s+", re.MULTILINE)
 _NO_LETTERS = re.compile(r"[\W\d_]+")  # a ticket's number and date differ each time
 
 
@@ -58,7 +59,9 @@ def _block(edge: str, holders: list[list[str]]) -> set[str]:
     if len(holders) * (1 - NEARLY_ALL) < closes < len(holders) * NEARLY_ALL:
         return set()
     length = sum(map(len, block))
-    if length < SHORTEST_FOOTER or (closes < len(holders) / 2 and length > LONGEST_GREETING):
+    if (length < SHORTEST_FOOTER and edge[0] != "(") or (
+        closes < len(holders) / 2 and length > LONGEST_GREETING
+    ):
         return set()
     sample = holders[:: len(holders) // _COMPARED + 1]
     rests = [_triples("".join(key for key in keys if key not in block)) for keys in sample]
@@ -67,7 +70,8 @@ def _block(edge: str, holders: list[list[str]]) -> set[str]:
 
 
 def _key(sentence: str) -> str:
-    return _NO_LETTERS.sub("", fold(sentence))
+    letters = _NO_LETTERS.sub("", fold(sentence))
+    return f"({letters}" if letters and sentence[0] in "（(【[" and re.match(_TAG, sentence) else letters
 
 
 def _triples(letters: str) -> set[str]:

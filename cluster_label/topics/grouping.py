@@ -11,10 +11,13 @@ from cluster_label.topics.embeddings import with_embeddings
 from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, unit_rows
 
 LEAST_COSINE = 0.08  # of neighbours
-TEXTS_AT_RESOLUTION_ONE, FINEST = 300, 4.0  # the resolution grows with the root of the number of texts
+COARSEST, FINEST = 1.5, 4.0
+TEXTS_AT_RESOLUTION_ONE = 300  # the resolution grows with the root of the number of texts
+FINER_WITH_EMBEDDINGS = 1.8  # their neighbours agree more, so communities come out larger
 TOPICALITY_POWER = 0.2
 TWINS = 0.7  # groups whose centres have this cosine are one
-_SEARCH_STEPS = 8
+RELATED, SIZE_PENALTY = 0.05, 0.5
+_FINER_STEPS = 6
 _PRIOR_CHANCE, _PRIOR_PAIRS = 0.05, 6
 
 
@@ -24,8 +27,9 @@ class Grouper:
     ) -> None:
         """`repeats` counts the rows that have each text, and `min_size` is in rows."""
         self._vectors, self._repeats, self._min_size = vectors, repeats, min_size
-        self._resolution = float(np.clip((len(repeats) / TEXTS_AT_RESOLUTION_ONE) ** 0.5, 1, FINEST))
+        self._resolution = float(np.clip((len(repeats) / TEXTS_AT_RESOLUTION_ONE) ** 0.5, COARSEST, FINEST))
         if embeddings is not None:
+            self._resolution *= FINER_WITH_EMBEDDINGS
             self._graph = neighbour_graph(with_embeddings(vectors, embeddings))
             return
         # A first grouping shows which words keep to a subject. The second trusts those more.
@@ -37,25 +41,19 @@ class Grouper:
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""
-        return self._joined(self._at(self._resolution), least_cosine=TWINS)
+        return self._joined(self._at(self._resolution), TWINS)
 
     def exactly(self, count: int) -> Integers:
         """This many groups, if the texts differ enough. Unrelated ones are left out rather than joined."""
-        low, high = 0.05, 50.0
-        finer = None
-        for _ in range(_SEARCH_STEPS):
-            middle = (low * high) ** 0.5
-            groups = self._joined(self._at(middle), least_cosine=TWINS)
-            if groups.max() + 1 < count:
-                low = middle
-            else:
-                finer, high = groups, middle
-                if groups.max() + 1 == count:
-                    break
-        if finer is None:
-            tried = [self._at(resolution) for resolution in (1, 2, 4, 8, 16)]
-            finer = next((g for g in tried if g.max() + 1 >= count), max(tried, key=np.max))
-        return self._by_size(self._joined(finer, least_cosine=TWINS / 2, fewest=count), count)
+        finer = (self._at(self._resolution * 2**step) for step in range(_FINER_STEPS))
+        groups = self.natural()
+        for other in finer:
+            if groups.max() + 1 >= count:
+                break
+            groups = max(groups, other, key=np.max)
+        sizes = np.bincount(groups[groups >= 0])
+        into = joined(sums_by_group(self._vectors, groups), sizes, fewest=count, least=RELATED, centred=True)
+        return self._by_size(np.append(into, -1)[groups], count)
 
     def _at(self, resolution: float) -> Integers:
         return self._by_size(communities(self._graph, resolution))
@@ -65,22 +63,37 @@ class Grouper:
         of_rows = renumbered(np.repeat(groups, self._repeats), self._min_size, most)
         return of_rows[np.cumsum(self._repeats) - 1]
 
-    def _joined(self, groups: Integers, least_cosine: float, fewest: int = 1) -> Integers:
-        """Join the two most alike groups, for as long as they are this alike."""
-        sums = sums_by_group(self._vectors, groups)
-        products = (sums @ sums.T).toarray().astype(np.float64)
-        into = np.arange(len(products))
-        for _ in range(len(products) - fewest):
-            lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
-            cosines = np.triu(products / lengths / lengths[:, None], 1)
-            kept, gone = np.unravel_index(cosines.argmax(), cosines.shape)
-            if cosines[kept, gone] < least_cosine:
-                break
-            products[kept] += products[gone]
-            products[:, kept] += products[:, gone]
-            products[gone] = products[:, gone] = 0
-            into[into == gone] = kept
+    def _joined(self, groups: Integers, least: float) -> Integers:
+        into = joined(sums_by_group(self._vectors, groups), np.bincount(groups[groups >= 0]), least=least)
         return self._by_size(np.append(into, -1)[groups])
+
+
+def joined(
+    sums: csr_array, sizes: Integers, *, fewest: int = 1, least: float = -np.inf, centred: bool = False
+) -> Integers:
+    """Join the two most alike groups, until `fewest` are left or no two have a cosine of `least`.
+
+    `sums` has the sum of each group's vectors. Returns the group that each has become part of. With `centred`,
+    what all texts share makes no two alike, and small groups go first, so that none grows to take all.
+    """
+    products = (sums @ sums.T).toarray().astype(np.float64)
+    into, shares = np.arange(len(sizes)), sizes / max(sizes.sum(), 1)
+    if centred:
+        without_mean = np.eye(len(sizes)) - shares[:, None]
+        products = without_mean @ products @ without_mean.T
+    for _ in range(len(sizes) - fewest):
+        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+        cosines, joint = products / lengths / lengths[:, None], shares + shares[:, None]
+        allowed = np.triu((shares > 0) & (shares[:, None] > 0), 1) & (cosines >= least)
+        if not allowed.any():
+            break
+        gains = np.where(allowed, cosines - centred * SIZE_PENALTY * joint, -np.inf)
+        kept, gone = np.unravel_index(gains.argmax(), gains.shape)
+        products[kept] += products[gone]
+        products[:, kept] += products[:, gone]
+        shares[kept], shares[gone] = joint[kept, gone], 0
+        into[into == gone] = kept
+    return into
 
 
 def topicality(vectors: csr_array, groups: Integers) -> NDArray[np.float64]:

@@ -15,18 +15,28 @@ from cluster_label.topics.corpus import Corpus, Places
 from cluster_label.topics.phrases import Phrase, Phrases, query_of
 from cluster_label.topics.roles import listed
 
-TEXTS_READ, PHRASES_CHECKED = 150, 25  # of each group
+TEXTS_READ, PHRASES_CHECKED = 150, 20  # of each group
 COVERAGE_POWER, PRECISION_POWER = 0.7, 0.5
-STATEMENT, LONGER_NAME, SHORT_NAME, GENERAL = 2.4, 1.4, 0.5, 0.25  # what each form is worth, a noun being 1
-FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 2, 0.1  # rows, and their share of the group
-LEAST_CONCORDANCE = 0.15  # a group that no phrase covers this much of is no topic
+# What each form is worth, a short noun being 1.
+STATEMENT, LONGER_NAME, ONE_LETTER, GENERAL = 2.4, 1.4, 0.6, 0.25
+FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 3, 0.1  # rows, and their share of the group
+CONTRADICTED = 0.5  # a statement is no label if this many say the opposite, for each that says it
+LEAST_COVERAGE, LEAST_SCORE = 0.2, 0.2  # a group with no such phrase is no topic
+
+Said = tuple[tuple[str, ...], str]  # a phrase's keys and mood
 
 
 class Named(NamedTuple):
     score: float
     text: str
     keys: tuple[str, ...]
-    concordance: float
+    coverage: float  # between the share of the group that says it, and its concordance ratio
+    is_statement: bool  # and one that enough of the group make
+
+    @property
+    def makes_a_topic(self) -> bool:
+        is_telling = not listed("general").issuperset(self.keys)
+        return is_telling and self.coverage >= LEAST_COVERAGE and self.score >= LEAST_SCORE
 
 
 class Namer:
@@ -36,37 +46,40 @@ class Namer:
         self._phrases, normal_form = Phrases(), corpus.analyzer.normal_form
         self._excluded = {normal_form(label) for label in (*options.excluded_labels, *hint, " ".join(hint))}
         self._excluded |= {word.key for phrase in hint for word in corpus.analyzer.words(phrase)}
-        self._read: dict[int, dict[tuple[tuple[str, ...], str], Phrase]] = {}
+        self._read: dict[int, dict[Said, Phrase]] = {}
 
     def candidates(self, members: Integers, among: Integers, *, statements: bool = True) -> list[Named]:
         """Best first. `among` is each text's weight in telling how well a phrase keeps to the members."""
         sample = members[:TEXTS_READ].tolist()
-        support: Counter[tuple[tuple[str, ...], str]] = Counter()
+        support: Counter[Said] = Counter()
         for text, rows in zip(sample, self._repeats[sample].tolist(), strict=True):
             support.update(self._of(text).keys() if rows == 1 else dict.fromkeys(self._of(text), rows))
         read, size = int(self._repeats[sample].sum()), int(self._repeats[members].sum())
         inside = np.zeros(len(among), np.int64)
         inside[members] = self._repeats[members]
-        likely = {
-            said: (count / read) ** COVERAGE_POWER * _worth(*said, count, read)
+        common = _common_statements(support, read) if statements else set()
+        worth = {
+            said: _worth(*said, said in common)
             for said, count in support.items()
             if count >= min(2, size) and (statements or not said[1])
         }
         named = []
-        for said in sorted(likely, key=lambda said: (-likely[said], said))[:PHRASES_CHECKED]:
+        for said in sorted(worth, key=lambda s: (-worth[s] * support[s] ** COVERAGE_POWER, s))[
+            :PHRASES_CHECKED
+        ]:
             spellings = Counter(self._of(text)[said] for text in sample if said in self._of(text))
-            phrase = max(spellings, key=lambda phrase: (spellings[phrase], -len(phrase.text), phrase.text))
+            phrase = max(spellings, key=lambda p: (spellings[p], p.query == p.keys, -len(p.text), p.text))
             holders = and_query(self._corpus, phrase.query)
             found = int(inside[holders].sum())
             if found and self._allows(phrase):
-                cr, precision = formulas.cr(found, size), found / max(among[holders].sum(), found)
+                cr, precision = formulas.cr(found, size), found / max(int(among[holders].sum()), found)
                 # Its words may meet in a text that does not say the phrase, so both shares count.
                 coverage = (cr**self._options.concordance_weight * min(cr, support[said] / read)) ** 0.5
-                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER
-                named.append(Named(score * _worth(*said, support[said], read), phrase.text, said[0], cr))
-        return sorted(named, key=lambda one: (-one.score, -len(one.text), one.text))
+                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * worth[said]
+                named.append(Named(score, phrase.text, said[0], coverage, said in common))
+        return _with_predicate_first(sorted(named, key=lambda one: (-one.score, -len(one.text), one.text)))
 
-    def _of(self, text: int) -> dict[tuple[tuple[str, ...], str], Phrase]:
+    def _of(self, text: int) -> dict[Said, Phrase]:
         if text not in self._read:
             self._read[text] = {(p.keys, p.mood): p for p in self._phrases.of(self._corpus.words(text))}
         return self._read[text]
@@ -108,20 +121,52 @@ def distinct(candidates: Sequence[Sequence[Named]], count: int) -> list[list[Nam
     return [chosen[group] for group in range(len(candidates))]
 
 
-def _worth(keys: tuple[str, ...], mood: str, rows: int, size: int) -> float:
+def _common_statements(support: Counter[Said], rows: int) -> set[Said]:
+    """What enough of a group say, unless many say the opposite: 客が増えた beside 客が減った."""
+    leaning: Counter[tuple[str, int]] = Counter()
+    for (keys, mood), count in support.items():
+        if mood and len(keys) > 1:
+            leaning[keys[-2], _direction(keys[-1], mood)] += count
+    fewest = max(min(FEWEST_FOR_STATEMENT, max(rows // 2, 2)), LEAST_FOR_STATEMENT * rows)
+    common = set()
+    for (keys, mood), count in support.items():
+        if mood and len(keys) > 1 and count >= fewest:
+            way = _direction(keys[-1], mood)
+            if not way or leaning[keys[-2], -way] < CONTRADICTED * leaning[keys[-2], way]:
+                common.add((keys, mood))
+    return common
+
+
+def _direction(predicate: str, mood: str) -> int:
+    way = (predicate in listed("more")) - (predicate in listed("less"))
+    return {"fact": way, "fact-not": -way}.get(mood, 0)
+
+
+def _with_predicate_first(ranked: list[Named]) -> list[Named]:
+    """駐車場 covers more of its topic than 駐車場が少ない does, but says less."""
+    if ranked and not ranked[0].is_statement:
+        subject = "".join(ranked[0].keys)
+        for place, named in enumerate(ranked):
+            if (
+                named.is_statement
+                and subject in "".join(named.keys)
+                and named.coverage >= LEAST_FOR_STATEMENT
+            ):
+                return [named._replace(score=ranked[0].score * 1.001), *ranked[:place], *ranked[place + 1 :]]
+    return ranked
+
+
+def _worth(keys: tuple[str, ...], mood: str, is_common: bool) -> float:
     """How much a phrase of this form tells a reader."""
     general = listed("general")
-    is_common = rows >= max(FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT * size)
     telling = [key for key in keys if key not in general]
-    if keys[0].isascii() and keys[-1].isascii():
-        longer = LONGER_NAME + (STATEMENT - LONGER_NAME) * (len(keys) - 1 + bool(mood)) / 2
-        return (min(longer, STATEMENT * 1.1) if len(keys) > 1 and is_common else 1) * (
-            1 if telling else GENERAL
-        )
+    is_english = "".join(keys).isascii()
+    if not telling or (mood and len(keys) == 1):
+        return GENERAL if not telling else ONE_LETTER
     if mood:
-        has_subject = any(key not in general for key in keys[:-1])
-        return (STATEMENT if is_common else LONGER_NAME) * (1 if has_subject else 2 * GENERAL)
-    if not telling:
-        return GENERAL
+        has_subject = keys[0] not in general if is_english else not general.issuperset(keys[:-1])
+        return (STATEMENT if is_common else 1) * (1 if has_subject else 2 * GENERAL)
+    if is_english:
+        return 1 if len(keys) == 1 else (LONGER_NAME + STATEMENT) / 2
     letters = sum(map(len, telling))
-    return SHORT_NAME if letters == 1 else 1 + (LONGER_NAME - 1) * (min(letters, 6) - 2) / 4
+    return ONE_LETTER if letters == 1 else 1 + (LONGER_NAME - 1) * (min(letters, 6) - 2) / 4

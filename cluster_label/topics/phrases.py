@@ -10,18 +10,21 @@ gives the names 駅前, 駐車場 and 駅前の駐車場, and the statements 駐
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cluster_label.text import Word, words
 from cluster_label.topics.roles import Role, role_of
 
-_NAME = r"x?N(?:[xNs]{0,4}[Ns])?"
-_NAMES = re.compile(rf"(?<![dxNs])({_NAME})(?![xNsS])(?=(?:o({_NAME})(?![xNsS]))?)")
+_NAME = r"x?N(?:[xNsj]{0,4}[Ns])?"
+_NAMES = re.compile(rf"(?<![dxNsj])({_NAME})(?![xNsSj])(?=(?:o({_NAME})(?![xNsSj]))?)")
 _STATEMENTS = re.compile(
-    rf"(?<![dxNs])(?=(?P<owner>{_NAME}o)?(?P<subject>{_NAME})(?P<particle>g{{1,2}})[r,]{{0,3}}"
-    rf"(?P<predicate>[PB]|N(?=S|t|\.|$))(?P<tail>[SBt]*))"
+    rf"(?<![dxNsj])(?=(?P<owner>{_NAME}o)?(?P<subject>{_NAME})"
+    # A subject may stand some way from its predicate: 来客数は前年より減っている.
+    r"(?:(?P<particle>g)(?:[-r,Ndxsjoit_]{0,10}?[-r,it_])??|(?P<case>[hi]g?)[r,]{0,3})"
+    r"(?P<predicate>[PB]|N(?=[St.]|$))(?P<tail>[SBt]*))"
 )
-_PARTICLES = {"が", "を", "は", "も", "に", "で", "へ"}
+_PARTICLES = {"が": "g", "は": "g", "も": "g", "を": "h", "に": "i", "で": "i", "へ": "i", "の": "o"}
 _BARE_PREDICATES = {"有る", "無い", "欲しい", "成る", "出来る"}
 _WISHES = {"欲しい", "下さる", "たい"}
 # What follows a predicate and changes what it says. The label ends with the last of these.
@@ -41,7 +44,8 @@ _TELLING = {
     "過ぎる",
 }
 _TELLING |= {"れる", "られる", "成る", "出来る"}
-_ENGLISH_PARTICLES = {"up", "out", "off", "back"}
+ENGLISH_PARTICLES = {"up", "out", "off", "back"}
+_ENGLISH_BREAKS = {"and", "but", "or", "so", "i", "that", "when", "if", "how", "what", "why"}
 _LONGEST_ENGLISH, _MOST_ENGLISH_WORDS = 6, 3
 
 
@@ -60,32 +64,42 @@ class Phrases:
         known = self._letters
         letters = "".join([known.get(id(word)) or known.setdefault(id(word), _letter(word)) for word in text])
         if any(word.pos and word.key for word in text):
+            letters = _as_japanese(letters)
             return [*_names(text, letters), *_statements(text, letters)]
-        return list(_english(text, letters))
+        return list(_english(text, letters.replace("E", "N")))
 
 
 def query_of(label: Sequence[Word]) -> list[str]:
     """What the AND query for a label looks for: 駐車場 and 少ない for 駐車場が少ない."""
     letters = "".join(map(_letter, label))
-    parts = [_spelt(label[slice(*found.span())]) for found in re.finditer(r"[dxNs]*N[xNs]*|P", letters)]
+    letters = (
+        _as_japanese(letters) if any(word.pos and word.key for word in label) else letters.replace("E", "N")
+    )
+    parts = [_spelt(label[slice(*found.span())]) for found in re.finditer(r"[dxNs]*N[xNsj]*|P", letters)]
     return parts or [_spelt(label)]
+
+
+def _as_japanese(letters: str) -> str:
+    """Among Japanese, Wi-Fi and Apple Pay are one name each, held together by j."""
+    return re.sub("(?<=E)_(?=E)", "j", letters).replace("E", "N")
 
 
 def _letter(word: Word) -> str:
     """N noun, x prefix, s suffix, d number, P predicate, B ある and the like, S する, t auxiliary,
-    g particle, o の, r adverb, w English grammar, _ space, a comma, a full stop for marks, - the rest."""
+    g, h, i and o particles, r adverb, E and w Latin words with and without meaning, _ space, a comma,
+    a full stop for what ends a clause, and - for the rest."""
     role, (tag, subtag) = role_of(word), (word.pos or ("", ""))[:2]
     if not word.key:
         if word.kind in (words.SPACE, words.HYPHEN, words.APOSTROPHE):
             return "_"
         return "," if word.surface in "、，," else "."
-    if not word.pos and role != Role.NOUN:
-        return "d" if word.kind == words.NUMERAL else "w"
+    if word.key.isascii() and not word.is_users:
+        return "E" if role == Role.NOUN else "d" if word.kind == words.NUMERAL else "w"
     if tag == "助詞":
         is_te = subtag == "接続助詞" and word.surface in "てで"
         if subtag == "接続助詞" and not is_te:
-            return "-"
-        return "t" if is_te else "o" if word.key == "の" else "g" if word.key in _PARTICLES else "-"
+            return "."
+        return "t" if is_te else _PARTICLES.get(word.key, "-")
     if word.key == "為る":
         return "S"
     if tag != "助動詞" and word.key in _BARE_PREDICATES:
@@ -126,7 +140,7 @@ def _names(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
             yield _name(text[start:end], text[slice(*found.span(2))])
         # 保育園 may name a topic in which all say 認可保育園 or 保育園不足.
         for cut in range(start + 1, end):
-            if letters[cut] != "s" and letters[cut - 1] != "x":
+            if letters[cut] not in "sj" and letters[cut - 1] not in "xj":
                 yield _name(text[start:cut])
                 yield _name(text[cut:end])
 
@@ -134,7 +148,10 @@ def _names(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
 def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
     for found in _STATEMENTS.finditer(letters):
         subject, tail = text[slice(*found.span("subject"))], text[slice(*found.span("tail"))]
-        predicate, particle = text[found.start("predicate")], _spelt(text[slice(*found.span("particle"))])
+        predicate, particle = (
+            text[found.start("predicate")],
+            _spelt(text[slice(*found.span("particle" if found["particle"] else "case"))]),
+        )
         is_noun = found["predicate"] == "N"
         if is_noun and not "".join(predicate.pos[2:3]).startswith(("サ変", "形状詞")):
             continue  # only nouns such as 不足 and 不便 state something
@@ -146,6 +163,8 @@ def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
         names = (
             [text[found.start("owner") : found.end("owner") - 1], subject] if found["owner"] else [subject]
         )
+        if particle == "も" or (particle == "は" and mood.startswith("fact")):
+            particle = "を" if mood.startswith("wish") and found["predicate"] != "B" else "が"
         spellings, ending = list(map(_spelt, names)), _ending(predicate, tail)
         sought = spellings if predicate.key == "有る" else [*spellings, predicate.lemma or predicate.surface]
         yield Phrase(
@@ -168,25 +187,32 @@ def _ending(predicate: Word, tail: Sequence[Word]) -> str:
 
 def _english(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
     """Up to three words that carry meaning, with the grammar between them: card hasn't arrived."""
-    for start in (found.start() for found in re.finditer("N", letters)):
-        keys: tuple[str, ...] = ()
-        query: tuple[str, ...] = ()
-        mood, length = "", 0
-        for place in range(start, len(text)):
-            word, letter = text[place], letters[place]
-            length += letter != "_"
-            if (
-                letter not in "N_w"
-                or length > _LONGEST_ENGLISH
-                or word.key in ("and", "but", "or", "i", "so")
-            ):
+    places = [place for place, letter in enumerate(letters) if letter != "_"]
+    for at, start in enumerate(places):
+        if letters[start] != "N":
+            continue
+        following = places[at : at + _LONGEST_ENGLISH + 1]
+        sought: list[Word] = []
+        mood = ""
+        for place, after in zip_longest(following[:_LONGEST_ENGLISH], following[1:]):
+            word = text[place]
+            if letters[place] not in "Nw" or word.key in _ENGLISH_BREAKS:
                 break
+            is_particle = word.key in ENGLISH_PARTICLES and letters[place - 2 : place] == "N_"
             if word.part_of_speech == "negation" or word.key == "t":
                 mood = "fact-not"
-            elif letter == "N" or (word.key in _ENGLISH_PARTICLES and letters[place - 2 : place] == "N_"):
-                keys, query = (*keys, word.key), (*query, word.surface)
-                yield Phrase(keys, mood, _in_lower_case(text[start : place + 1], start), query)
-                if len(keys) == _MOST_ENGLISH_WORDS:
+            elif letters[place] == "w" and not is_particle:
+                mood = mood or "fact"
+            else:
+                sought.append(word)
+                if letters[place] == "N" and word.part_of_speech == "verb":
+                    mood = mood or "fact"
+                if after is None or text[after].key not in ENGLISH_PARTICLES:  # "top" is half of "top up"
+                    is_bare = len(sought) == 1 and (word.awkward or word.part_of_speech != "noun")
+                    spelt = _in_lower_case(text[start : place + 1], start)
+                    keys, query = tuple(w.key for w in sought), tuple(w.surface for w in sought)
+                    yield Phrase(keys, "fact" if is_bare else mood, spelt, query)
+                if len(sought) == _MOST_ENGLISH_WORDS:
                     break
 
 

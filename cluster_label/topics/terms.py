@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from cluster_label.text import unbroken
 from cluster_label.text.mentions import Integers
 from cluster_label.topics.corpus import Corpus
 from cluster_label.topics.roles import Role, role_of
@@ -69,29 +70,31 @@ class Terms:
             self.is_word &= self.weights > 0
 
     def _give_way(self, codes: Integers, width: int) -> None:
-        """Where 駐車 is always 駐車場, that is one term with a noun's weight, and not two."""
+        """Where 駐車 is always 駐車場, a saved topic needs only the latter."""
         holders = np.bincount(self.counts.indices, minlength=len(codes))
         pairs = np.flatnonzero(self.is_pair)
         is_latin = np.array([name.isascii() for name in self._corpus.by_key.names])
         self.is_redundant = np.zeros(len(codes), np.bool_)
-        for keys in (codes[pairs] // width - 1, codes[pairs] % width):
-            units = np.searchsorted(codes, keys)
-            bound = (
-                (codes[units] == keys) & (holders[pairs] >= INSEPARABLE * holders[units]) & ~is_latin[keys]
-            )
-            self.is_redundant[units[bound & (holders[pairs] > 1)]] = True
+        keys = np.stack([codes[pairs] // width - 1, codes[pairs] % width])
+        units = np.searchsorted(codes, keys)
+        bound = (
+            (codes[units] == keys) & (holders[pairs] >= INSEPARABLE * holders[units]) & (holders[pairs] > 1)
+        )
+        # An English word stands by itself, unless both only ever come together, as in Wi-Fi.
+        self.is_redundant[units[bound & (~is_latin[keys] | bound.all(axis=0))]] = True
 
     def spelling(self, term: int) -> str:
         corpus, place = self._corpus, self._places[term]
-        first, second = (corpus.units[number] for number in corpus.numbers[place : place + 2])
-        if not self.is_pair[term]:
-            first = corpus.units[self._commonest_units[self._keys[term]]]
-            spelt = first.surface if first.key.isascii() else first.lemma or first.surface
-        elif first.key.isascii() and second.key.isascii():
-            spelt = f"{first.surface} {second.surface}"
-        else:
-            spelt = first.surface + (second.lemma or second.surface)
-        return "".join(spelt.splitlines()).lower() if spelt.istitle() else "".join(spelt.splitlines())
+        places = slice(place, place + 1 + self.is_pair[term])
+        *before, last = (corpus.units[number] for number in corpus.numbers[places])
+        if before and not (before[0].key + last.key).isascii():
+            return unbroken(before[0].surface + (last.lemma or last.surface))
+        usual = [corpus.units[number] for number in self._commonest_units[corpus.by_key.at[places]]]
+        if not last.key.isascii():
+            return unbroken(usual[0].lemma or usual[0].surface)
+        hyphenated = "-".join(unit.surface for unit in (*before, last))
+        joint = "-" if before and hyphenated in corpus.texts[corpus.owners[place]] else " "
+        return joint.join(unit.surface for unit in usual)
 
     @cached_property
     def _commonest_units(self) -> Integers:
