@@ -89,9 +89,16 @@ def _keywords(corpus: Corpus, definitions: Sequence[Definition], is_member: NDAr
     for word in ranked:
         # 客単価 stands for 単価 where it is most of its uses.
         whole = next((w for w in ranked if w != word and word in w and 2 * holders[w] > holders[word]), word)
-        if not any(whole in other or other in whole for other in keywords):
+        if not any(_overlap(whole, other) for other in keywords):
             keywords.append(whole)
     return keywords[:KEYWORDS]
+
+
+def _overlap(a: str, b: str) -> bool:
+    """As 南海トラフ and トラフ地震 do, being pieces of one name."""
+    if a in b or b in a:
+        return True
+    return not a.isascii() and any(x.endswith(y[:n]) for x, y in ((a, b), (b, a)) for n in range(2, len(y)))
 
 
 def _reads_alone(words: list[Word]) -> bool:

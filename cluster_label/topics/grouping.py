@@ -12,8 +12,8 @@ from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, un
 
 LEAST_COSINE = 0.08  # of neighbours
 COARSEST, FINEST = 1.5, 4.0
-TEXTS_AT_RESOLUTION_ONE = 300  # the resolution grows with the root of the number of texts
-FINER_WITH_EMBEDDINGS = 1.8  # their neighbours agree more, so communities come out larger
+TEXTS_AT_RESOLUTION_ONE = 400  # the resolution grows with the root of the number of texts
+FINER_WITH_EMBEDDINGS = 2.0  # their neighbours agree more, so communities come out larger
 TOPICALITY_POWER = 0.2
 TWINS = 0.7  # groups whose centres have this cosine are one
 RELATED, SIZE_PENALTY = 0.05, 0.5
@@ -73,8 +73,8 @@ def joined(
 ) -> Integers:
     """Join the two most alike groups, until `fewest` are left or no two have a cosine of `least`.
 
-    `sums` has the sum of each group's vectors. Returns the group that each has become part of. With `centred`,
-    what all texts share makes no two alike, and small groups go first, so that none grows to take all.
+    `sums` has the sum of each group's vectors. Returns the group that each has become part of.
+    With `centred`, what all texts share makes no two alike, and small groups go first, so none takes all.
     """
     products = (sums @ sums.T).toarray().astype(np.float64)
     into, shares = np.arange(len(sizes)), sizes / max(sizes.sum(), 1)

@@ -20,8 +20,9 @@ COVERAGE_POWER, PRECISION_POWER = 0.7, 0.5
 # What each form is worth, a short noun being 1.
 STATEMENT, LONGER_NAME, ONE_LETTER, GENERAL = 2.4, 1.4, 0.6, 0.25
 FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 3, 0.1  # rows, and their share of the group
+LEAST_CONCORDANCE = 0.2  # of a statement that takes the place of its subject
 CONTRADICTED = 0.5  # a statement is no label if this many say the opposite, for each that says it
-LEAST_COVERAGE, LEAST_SCORE = 0.2, 0.2  # a group with no such phrase is no topic
+LEAST_COVERAGE, LEAST_SCORE = 0.23, 0.2  # a group with no such phrase is no topic
 
 Said = tuple[tuple[str, ...], str]  # a phrase's keys and mood
 
@@ -32,11 +33,11 @@ class Named(NamedTuple):
     keys: tuple[str, ...]
     coverage: float  # between the share of the group that says it, and its concordance ratio
     is_statement: bool  # and one that enough of the group make
+    is_telling: bool  # unlike 場所 and 話を聞く
 
     @property
     def makes_a_topic(self) -> bool:
-        is_telling = not listed("general").issuperset(self.keys)
-        return is_telling and self.coverage >= LEAST_COVERAGE and self.score >= LEAST_SCORE
+        return self.is_telling and self.coverage >= LEAST_COVERAGE and self.score >= LEAST_SCORE
 
 
 class Namer:
@@ -76,7 +77,8 @@ class Namer:
                 # Its words may meet in a text that does not say the phrase, so both shares count.
                 coverage = (cr**self._options.concordance_weight * min(cr, support[said] / read)) ** 0.5
                 score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * worth[said]
-                named.append(Named(score, phrase.text, said[0], coverage, said in common))
+                is_statement = said in common and cr >= LEAST_CONCORDANCE
+                named.append(Named(score, phrase.text, said[0], coverage, is_statement, _is_telling(*said)))
         return _with_predicate_first(sorted(named, key=lambda one: (-one.score, -len(one.text), one.text)))
 
     def _of(self, text: int) -> dict[Said, Phrase]:
@@ -130,9 +132,11 @@ def _common_statements(support: Counter[Said], rows: int) -> set[Said]:
     fewest = max(min(FEWEST_FOR_STATEMENT, max(rows // 2, 2)), LEAST_FOR_STATEMENT * rows)
     common = set()
     for (keys, mood), count in support.items():
-        if mood and len(keys) > 1 and count >= fewest:
+        if mood and len(keys) > 1 and count >= min(fewest, FEWEST_FOR_STATEMENT):
+            # 減る, 減少 and 少ない speak for each other.
             way = _direction(keys[-1], mood)
-            if not way or leaning[keys[-2], -way] < CONTRADICTED * leaning[keys[-2], way]:
+            agreeing, opposed = (leaning[keys[-2], way], leaning[keys[-2], -way]) if way else (count, 0)
+            if max(count, agreeing * (len(keys) == 2)) >= fewest and opposed < CONTRADICTED * agreeing:
                 common.add((keys, mood))
     return common
 
@@ -147,26 +151,24 @@ def _with_predicate_first(ranked: list[Named]) -> list[Named]:
     if ranked and not ranked[0].is_statement:
         subject = "".join(ranked[0].keys)
         for place, named in enumerate(ranked):
-            if (
-                named.is_statement
-                and subject in "".join(named.keys)
-                and named.coverage >= LEAST_FOR_STATEMENT
-            ):
+            if named.is_statement and named.is_telling and subject in "".join(named.keys):
                 return [named._replace(score=ranked[0].score * 1.001), *ranked[:place], *ranked[place + 1 :]]
     return ranked
 
 
+def _is_telling(keys: tuple[str, ...], mood: str) -> bool:
+    is_english = "".join(keys).isascii()
+    subjects = keys if not mood or len(keys) == 1 else keys[:1] if is_english else keys[:-1]
+    return not listed("general").issuperset(subjects)
+
+
 def _worth(keys: tuple[str, ...], mood: str, is_common: bool) -> float:
     """How much a phrase of this form tells a reader."""
-    general = listed("general")
-    telling = [key for key in keys if key not in general]
-    is_english = "".join(keys).isascii()
-    if not telling or (mood and len(keys) == 1):
-        return GENERAL if not telling else ONE_LETTER
+    if not _is_telling(keys, mood):
+        return GENERAL * (STATEMENT if is_common else 1)
     if mood:
-        has_subject = keys[0] not in general if is_english else not general.issuperset(keys[:-1])
-        return (STATEMENT if is_common else 1) * (1 if has_subject else 2 * GENERAL)
-    if is_english:
+        return STATEMENT if is_common else ONE_LETTER if len(keys) == 1 else 1
+    if "".join(keys).isascii():
         return 1 if len(keys) == 1 else (LONGER_NAME + STATEMENT) / 2
-    letters = sum(map(len, telling))
+    letters = sum(len(key) for key in keys if key not in listed("general"))
     return ONE_LETTER if letters == 1 else 1 + (LONGER_NAME - 1) * (min(letters, 6) - 2) / 4

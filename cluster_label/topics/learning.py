@@ -12,8 +12,9 @@ from cluster_label.topics.terms import Floats, Terms, scaled_columns, sums_by_gr
 MOST_WORDS = 50
 LEAST_WEIGHT = 0.03  # a topic's weights have length one
 TOPICALITY_POWER = 0.3
-STEPS, STEP_SIZE, SHARPNESS = 10, 0.75, 40.0
-THRESHOLD_SHARE = 0.35  # of the score of a topic's median text
+STEPS, STEP_SIZE, SHARPNESS = 15, 0.75, 40.0
+THRESHOLD_SHARE = 0.3  # of the score of a topic's median text
+_STEP = 0.01  # weights are saved with two decimals
 LETTER_WORDS, LETTER_THRESHOLD_SHARE = 100, 0.5
 
 
@@ -46,7 +47,12 @@ def learn_words(corpus: Corpus, terms: Terms, texts: Integers, groups: Integers)
         heaviest = np.argsort(-column, kind="stable")[: np.count_nonzero(column)].tolist()
         median = np.median(held[groups[grouped] == group] @ column)
         words = {spellings[term]: round(column.item(term), 2) for term in heaviest}
-        learnt.append(Definition("", words=words, threshold=round(THRESHOLD_SHARE * float(median), 2)))
+        threshold = THRESHOLD_SHARE * median
+        # 少ない by itself must not make an answer one of 駐車場が少ない.
+        if heaviest and not terms.is_predicate[used[heaviest[0]]]:
+            predicate = column[terms.is_predicate[used]].max(initial=0)
+            threshold = max(threshold, min(predicate + _STEP, column.max() - _STEP, median))
+        learnt.append(Definition("", words=words, threshold=round(float(threshold), 2)))
     return learnt
 
 

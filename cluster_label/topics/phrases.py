@@ -14,7 +14,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from cluster_label.text import Word, words
-from cluster_label.topics.roles import Role, role_of
+from cluster_label.topics.roles import Role, listed, role_of
 
 _NAME = r"x?N(?:[xNsj]{0,4}[Ns])?"
 _NAMES = re.compile(rf"(?<![dxNsj])({_NAME})(?![xNsSj])(?=(?:o({_NAME})(?![xNsSj]))?)")
@@ -22,7 +22,7 @@ _STATEMENTS = re.compile(
     rf"(?<![dxNsj])(?=(?P<owner>{_NAME}o)?(?P<subject>{_NAME})"
     # A subject may stand some way from its predicate: 来客数は前年より減っている.
     r"(?:(?P<particle>g)(?:[-r,Ndxsjoit_]{0,10}?[-r,it_])??|(?P<case>[hi]g?)[r,]{0,3})"
-    r"(?P<predicate>[PB]|N(?=[St.]|$))(?P<tail>[SBt]*))"
+    r"(?P<lead>N(?=P))?(?P<predicate>[PB]|N(?=[St.]|$))(?P<tail>[SBt]*))"
 )
 _PARTICLES = {"が": "g", "は": "g", "も": "g", "を": "h", "に": "i", "で": "i", "へ": "i", "の": "o"}
 _BARE_PREDICATES = {"有る", "無い", "欲しい", "成る", "出来る"}
@@ -138,6 +138,11 @@ def _names(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
         yield _name(text[start:end])
         if found[2]:
             yield _name(text[start:end], text[slice(*found.span(2))])
+        # 物価上昇 and 物価の上昇 say what 物価が上昇 does.
+        subject_end, last = (end, text[found.start(2)]) if found[2] == "N" else (end - 1, text[end - 1])
+        if subject_end > start and (last.key in listed("more") or last.key in listed("less")):
+            both = _name(text[start:subject_end], [last])
+            yield both._replace(mood="fact", text="が".join(both.query))
         # 保育園 may name a topic in which all say 認可保育園 or 保育園不足.
         for cut in range(start + 1, end):
             if letters[cut] not in "sj" and letters[cut - 1] not in "xj":
@@ -157,6 +162,8 @@ def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
             continue  # only nouns such as 不足 and 不便 state something
         if predicate.key == "成る" or (particle == "で" and found["predicate"] == "B"):
             continue
+        if found["lead"] and predicate.key not in ("良い", "悪い"):
+            continue  # 気持ちよい is one predicate
         said = {word.key for word in (predicate, *tail)}
         negations = sum(word.part_of_speech == "negation" for word in tail)
         mood = ("wish" if said & _WISHES else "fact") + "-not" * (negations % 2)
@@ -166,6 +173,8 @@ def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
         if particle == "も" or (particle == "は" and mood.startswith("fact")):
             particle = "を" if mood.startswith("wish") and found["predicate"] != "B" else "が"
         spellings, ending = list(map(_spelt, names)), _ending(predicate, tail)
+        if found["lead"]:
+            ending = text[found.start("lead")].surface + ending
         sought = spellings if predicate.key == "有る" else [*spellings, predicate.lemma or predicate.surface]
         yield Phrase(
             (*map(_key, names), predicate.key), mood, "の".join(spellings) + particle + ending, tuple(sought)

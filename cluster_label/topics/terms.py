@@ -17,9 +17,9 @@ from cluster_label.topics.roles import Role, role_of
 
 Floats = NDArray[np.float32]
 
-WEIGHT_OF = {Role.NOUN: 1.0, Role.PREDICATE: 0.7, Role.GRAMMAR: 0.6, Role.NEGATION: 0.6}
-PAIR_WEIGHT = 0.6
-RARITY_POWER, RARITY_FLOOR = 0.6, 0.3  # answers are short, and their subject is often a common word
+WEIGHT_OF = {Role.NOUN: 1.0, Role.PREDICATE: 0.5, Role.GRAMMAR: 0.7, Role.NEGATION: 0.7}
+PAIR_WEIGHT = 0.85
+RARITY_POWER, RARITY_FLOOR = 0.45, 0.3  # answers are short, and their subject is often a common word
 SPELLING_SHARE = 0.35  # of a cosine: the letters inside words, which join 値上げ with 値上がり
 INSEPARABLE = 0.9  # a unit gives way to a pair that this share of its texts have
 LATIN_GRAM = 4
@@ -63,6 +63,7 @@ class Terms:
         self.weights: Floats = np.where(self.is_pair, np.float32(PAIR_WEIGHT), weights)
         self.is_word = ~self.is_pair & (own_roles <= Role.PREDICATE)
         """A noun, verb or adjective by itself."""
+        self.is_predicate = own_roles == Role.PREDICATE
         self._keys = keys[self._places]
         self._give_way(codes, width)
         if ignore:

@@ -13,7 +13,7 @@ Sparse = Any  # a SciPy sparse matrix; SciPy is imported on first use
 
 NEIGHBOURS = 20
 PRODUCTS_PER_TEXT = 12_000  # the work that the search for one text's neighbours may take, on average
-HUB_DAMPING, HUB_ALLOWANCE = 0.5, 5
+HUB_DAMPING, HUB_ALLOWANCE = 0.75, 5
 
 
 def nearest_neighbours(vectors: Sparse, neighbours: int = NEIGHBOURS, least: float = 0.0) -> Sparse:
