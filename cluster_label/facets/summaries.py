@@ -30,6 +30,8 @@ class Summariser:
 
     def from_stored(self, title: str, body: str, found: Mentions) -> Summary:
         """Use the mentions that were found when the document was indexed."""
+        if self._analyzer.format == 1:
+            found = mentions.of_format_1(found)
         if len(body) > LONGEST_WHOLE_BODY:
             starts = mentions.starts(found) - len(title) - 1
             variants = starts[np.isin(mentions.keys(found), self._keys) & (starts >= 0)]

@@ -30,7 +30,7 @@ LABELS = {
 
 HUB_DAMPING = 0.15  # the power by which hits that resemble everything, and so chain clusters, count less
 CUT = 0.56  # the tree is cut at this many times the root of the hits' mean similarity
-ENGLISH_CUT = 0.4  # times that, for English: texts on one subject share fewer words
+ENGLISH_CUT = 0.5  # times that, for English: texts on one subject share fewer words
 
 # Of more than 1,000 hits:
 LEAST_LINK = 0.08  # the cosine of two neighbours

@@ -12,13 +12,16 @@ import numpy as np
 from cluster_label.facets.steps import formulas
 from cluster_label.facets.steps.features import Features, Floats, Hits, Mask
 from cluster_label.text import mentions
+from cluster_label.text.general import is_general
 from cluster_label.text.mentions import Mentions
 
 LATIN_LETTERS_PER_CHARACTER = 2.5  # that say as much as one character of Japanese
 LONGEST_USEFUL_LABEL = 10  # characters of Japanese
 # A rare feature is taken to be repeated about as often as the usual one.
 _PRIOR_REPEATERS, _PRIOR_HOLDERS, _LEAST_TOPICALITY = 0.6, 3, 0.05
-_FORMS = 2**13  # a mention's lowest bits, which are its length and its traits
+# A mention's form is its length and its traits: its lowest 13 bits, and two that stand above its start.
+_LOW_BITS, _HIGH_TRAITS = 13, mentions.VERBAL | mentions.TOPIC
+_LOW, _HIGH_SHIFT = 2**_LOW_BITS - 1, mentions.VERBAL.bit_length() - 1 - _LOW_BITS
 
 
 def of_form(found: Mentions) -> dict[str, Mask | Floats]:
@@ -47,6 +50,8 @@ def of_form(found: Mentions) -> dict[str, Mask | Floats]:
         "proper": proper,
         "english_name": latin & proper,
         "awkward": awkward,
+        "verbal": mentions.have(found, mentions.VERBAL),
+        "topic": mentions.have(found, mentions.TOPIC),
         "cut_name": proper & ~whole,  # 佐久間 of 佐久間ダム
         "cut_compound": (words > 1) & ~closes,  # 自動車重量 of 自動車重量税
     }
@@ -70,6 +75,7 @@ def of_use(features: Features, hits: Hits, prominence: Floats) -> dict[str, Mask
         "log_rarity_in_index": np.log(formulas.idf(documents, index_holders)),
         "log_topicality": np.log(topicality),
         "prominence": features.mean_by_feature(prominence),
+        "general": is_general(features.keys),
         "holds_query": features.contain(hits.query_keys),  # 黒部ダム, for a search for ダム
     }
 
@@ -77,7 +83,8 @@ def of_use(features: Features, hits: Hits, prominence: Floats) -> dict[str, Mask
 def weighed(features: Features, use: Mapping[str, Mask | Floats], weights: Mapping[str, float]) -> Floats:
     """Each feature's product of factors."""
     of_each_form = _weighed_forms(tuple((name, by) for name, by in weights.items() if name not in use))
-    total = features.mean_by_feature(of_each_form[features.mentions.view(np.int64) & (_FORMS - 1)])
+    bits = features.mentions.view(np.int64)
+    total = features.mean_by_feature(of_each_form[bits & _LOW | (bits & _HIGH_TRAITS) >> _HIGH_SHIFT])
     for name in filter(use.__contains__, weights):
         total += weights[name] * use[name]
     return np.exp(total)
@@ -86,5 +93,6 @@ def weighed(features: Features, use: Mapping[str, Mask | Floats], weights: Mappi
 @lru_cache(maxsize=4)
 def _weighed_forms(weights: tuple[tuple[str, float], ...]) -> Floats:
     """A sum of means is the mean of sums, so one look-up for each mention does for all traits of form."""
-    traits = of_form(np.arange(_FORMS, dtype=np.uint64))
-    return np.sum([np.zeros(_FORMS), *(by * traits[name] for name, by in weights)], axis=0)
+    forms = np.arange((_LOW | _HIGH_TRAITS >> _HIGH_SHIFT) + 1)
+    traits = of_form((forms & _LOW | (forms & ~_LOW) << _HIGH_SHIFT).view(np.uint64))
+    return np.sum([np.zeros(len(forms)), *(by * traits[name] for name, by in weights)], axis=0)
