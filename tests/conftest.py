@@ -150,6 +150,7 @@ def run_cli():
 # What docs/engines.md says that an account needs, in OpenSearch's words: on its indices, and on the cluster.
 OPENSEARCH_PERMISSIONS = {
     "read": (["read"], ["cluster_composite_ops_ro"]),
+    "write": (["read", "write"], ["cluster_composite_ops"]),
     "all": (["indices_all"], ["cluster_composite_ops"]),
 }
 OPENSEARCH_LISTING = {"index_patterns": ["*"], "allowed_actions": ["indices:admin/resolve/index"]}
@@ -207,7 +208,7 @@ class SecureEngine:
 
     @staticmethod
     def _role(indices, privilege):
-        return {"indices": [{"names": indices, "privileges": [privilege]}]}
+        return {"indices": [{"names": indices, "privileges": sorted({"read", privilege})}]}
 
 
 @pytest.fixture(scope="session")

@@ -69,8 +69,8 @@ class Gate:
                 refusal = error_response(path, error.status, error.type, str(error))
                 return await refusal(scope, receive, send_safely)
 
-            if not _UPLOAD.fullmatch(path):  # JSON, whatever type curl or an Elasticsearch client gives it
-                scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
+            # Every body is JSON, whatever type curl or an Elasticsearch client gives it.
+            scope["headers"] = [(b"content-type", b"application/json"), *scope["headers"]]
             unread: list[Message] = [{"type": "http.request", "body": body}]
 
             async def replay() -> Message:

@@ -35,7 +35,7 @@ _seconds = Histogram(
 router = new_router("Operation")
 
 
-@router.get("/health")
+@router.get("/health", response_model=dict[str, str])
 def health(request: Request) -> Response:
     """200 while the engine answers or has yet to be needed, and 503 otherwise. It needs no credentials."""
     access = access_of(request)

@@ -98,3 +98,23 @@ def test_read_on_the_public_index_is_all_that_the_service_needs(cluster, client_
         assert service.get(path).status_code == 200
     refused = service.get(f"/{PRIVATE}/_facets")
     assert refused.status_code == 503 and "service's credentials" in refused.text
+
+
+def test_writes_have_the_callers_rights_and_never_ours(cluster, client_for, records):
+    name = "service-written"
+    Documents(cluster.admin, name).index(records)
+    service = client_for(cluster.admin, host="0.0.0.0", public=[name], allow_writes=True)
+    callers = [{}] + [
+        {"authorization": cluster.basic(*cluster.create_user([f"{name}*"], privilege))}
+        for privilege in ("read", "write")
+    ]
+    record = {"title": "ダム", "body": "ダムの放流。"}
+    for method, path, json, done in (
+        ("PUT", "_doc/new", record, 201),
+        ("POST", "_update/new", {"doc": {"year": 1999}}, 200),
+        ("DELETE", "_doc/f0", None, 200),
+    ):
+        responses = [service.request(method, f"/{name}/{path}", json=json, headers=who) for who in callers]
+        assert [response.status_code for response in responses] == [401, 403, done], responses[-1].text
+    assert service.get(f"/{name}/_doc/new").status_code == 401
+    assert service.get(f"/{name}/_facets?q=放流").json()["hits"]["total"]["value"] == 1

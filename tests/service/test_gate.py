@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cluster_label.errors import InputError
-from cluster_label.service.settings import MAX_BODY_BYTES, Settings
+from cluster_label.service.settings import MAX_BODY_BYTES, MAX_BULK_BYTES, Settings
 
 
 @pytest.fixture(scope="module")
@@ -76,8 +76,23 @@ def test_an_index_name_cannot_be_another_path(gate, index):
 
 
 @pytest.mark.parametrize(("method", "path"), [("DELETE", "/a"), ("PUT", "/a/_facets"), ("POST", "/a/_doc")])
-def test_there_is_no_route_that_writes(gate, method, path):
+def test_by_default_no_route_writes(gate, method, path):
     assert gate.request(method, path).json()["status"] in (404, 405)
+
+
+def test_large_bodies_are_for_bulks_and_uploads_only(gate, client_for):
+    large = b" " * (MAX_BODY_BYTES + 1)
+    assert gate.post("/_bulk", content=large).status_code == 413
+    assert gate.post("/_topics/columns", content=large + b"{}").status_code == 400
+    writing = client_for(None, allow_writes=True)
+    assert writing.post("/a/_doc/_search_with_clusters", content=large).status_code == 413
+    assert writing.post("/_bulk", headers={"content-length": str(MAX_BULK_BYTES + 1)}).status_code == 413
+
+
+def test_a_site_that_may_search_may_not_write(client_for):
+    service = client_for(None, allow_writes=True, allowed_origins=["https://example.org"])
+    response = service.post("/a/_doc", json={}, headers={"origin": "https://example.org"})
+    assert response.status_code == 403 and "may not write" in response.text
 
 
 def test_the_api_viewer_needs_no_other_host_and_no_inline_script(gate):

@@ -51,6 +51,7 @@ class TextCluster(BaseModel):
 class TextClusters(BaseModel):
     clusters: list[TextCluster]
     info: dict[str, str]
+    serviceInfo: dict[str, int] | None = None
 
 
 @router.post("/service/cluster", response_model=TextClusters)
