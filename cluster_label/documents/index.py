@@ -7,7 +7,8 @@ from cluster_label.documents.indexing import DocumentKind, Progress
 from cluster_label.documents.lexicon import WordList
 from cluster_label.documents.stored import KIND, lexicon_of
 from cluster_label.engine import Engine, read_manifest
-from cluster_label.engine.live import LiveIndex, Report
+from cluster_label.engine.intake import Report
+from cluster_label.engine.live import LiveIndex
 from cluster_label.errors import InputError
 from cluster_label.files import ReadOptions, Source, read_documents
 

@@ -1,5 +1,6 @@
 """Documents as a kind of live index. The fit is the word lists, and statistics that may lag behind writes."""
 
+import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -17,13 +18,12 @@ from cluster_label.documents.stored import (
     lexicon_of,
     stored_mentions,
 )
-from cluster_label.engine import Engine, Manifest, load_mapping, scan
+from cluster_label.engine import Engine, EngineError, Manifest, load_mapping, scan
 from cluster_label.engine.follower import chunks
 from cluster_label.engine.indices import changes_since_fit, refresh
 from cluster_label.engine.kinds import HIDDEN_FIELD, Encoded, Entry, Fitted, Kind, Spool
 from cluster_label.engine.live import LiveIndex
 from cluster_label.engine.manifest import amend_manifest
-from cluster_label.engine.spool import as_line
 from cluster_label.errors import InputError
 from cluster_label.files import ReadOptions, read_documents, values
 from cluster_label.files.table import BadRow
@@ -68,7 +68,9 @@ class DocumentKind(Kind[Lexicon]):
         return lexicon_of(manifest)
 
     def encode(self, engine: Engine, fit: Lexicon, records: list[Entry]) -> Iterable[Encoded]:
-        return encode(fit, list(map(as_line, records)))[0]
+        with Spool() as spool:  # whose batches bound the memory that analysis takes
+            for lines in spool.fill(records).batches():
+                yield from encode(fit, lines)[0]
 
     def encode_spool(self, engine: Engine, fit: Lexicon, records: Spool, skip: int) -> Iterator[Encoded]:
         return self._analysed(fit, records, skip)
@@ -91,7 +93,8 @@ class DocumentKind(Kind[Lexicon]):
         """Count the stored analyses again. No document depends on the counts, so the generation stays."""
         engine, statistics = index.engine, CorpusStatistics()
         operations = manifest.operations + changes_since_fit(engine, manifest)
-        refresh(engine, manifest.generation)
+        with contextlib.suppress(EngineError):  # an account may lack the right, and then counts a few less
+            refresh(engine, manifest.generation)
         request = {"stored_fields": "_none_", "docvalue_fields": [MENTIONS_FIELD], "size": COUNTED_AT_ONCE}
         hits = scan(engine, manifest.generation, {**request, "query": {"exists": {"field": TIE_BREAK_FIELD}}})
         for some in chunks(hits, COUNTED_AT_ONCE):

@@ -70,7 +70,7 @@ class Follower:
         latest = int(self._aggregate(shard, {"max": {"field": "_seq_no"}})["value"] or 0)
         width = max(NARROWEST_RANGE, latest // MAX_RANGES)
         ranges = self._differing_ranges(shard, width)
-        now = {}
+        now: dict[str, int] = {}
         for some in chunks(sorted(ranges), AT_ONCE):
             any_of = [{"range": {"_seq_no": {"gte": n * width, "lt": (n + 1) * width}}} for n in some]
             request = {"query": {"bool": {"should": any_of}}, "_source": False, "size": IDS_AT_ONCE}

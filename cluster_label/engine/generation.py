@@ -67,7 +67,7 @@ def new_generation(
     manifest = Manifest(name, names[0], kind, FORMAT, dictionary, {})
     generation = Generation(engine, manifest, overwrite, base, (kind, *replaces))
     previous = generation.replaceable()
-    placement = Placement.choose(engine, previous and previous.generation, shards, replicas)
+    placement = Placement.choose(engine, previous.generation if previous else None, shards, replicas)
     builders.clear_leftovers(engine, name)
     with builders.alive(engine, names, lambda: generation.index):
         try:

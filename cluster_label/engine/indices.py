@@ -77,7 +77,7 @@ def _describe(engine: Engine, manifest: Manifest) -> IndexInfo:
 
 
 def count_records(engine: Engine, index: str, without: dict[str, Any] | None = None) -> int:
-    query = {"bool": {"filter": HIDE_MANIFEST, "must_not": without or []}}
+    query: dict[str, Any] = {"bool": {"filter": HIDE_MANIFEST, "must_not": without or []}}
     answer = engine.search(index, {"size": 0, "track_total_hits": True, "query": query})
     return int(answer["hits"]["total"]["value"])
 

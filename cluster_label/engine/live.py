@@ -3,8 +3,8 @@
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.engine import bulk
@@ -13,11 +13,11 @@ from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import MissingIndexError, NotOursError, UnreachableError
 from cluster_label.engine.field_types import FieldTypes
 from cluster_label.engine.generation import NameInUseError, claim_name
-from cluster_label.engine.indices import changes_since_fit, count_records, owned_generation, refresh
-from cluster_label.engine.kinds import Entry, Kind, Spool
+from cluster_label.engine.indices import changes_since_fit, count_records, owned_generation
+from cluster_label.engine.intake import Report, checked_spool, typed_spool
+from cluster_label.engine.kinds import Kind, Spool
 from cluster_label.engine.manifest import (
     Manifest,
-    amend_manifest,
     checked_id,
     current_generation,
     read_manifest,
@@ -25,8 +25,8 @@ from cluster_label.engine.manifest import (
 from cluster_label.engine.names import check_name
 from cluster_label.engine.operations import Outcome, Refresh, Write, Writes, get_records
 from cluster_label.engine.placement import change_in_place
-from cluster_label.engine.rebuild import Build, typed_spool
-from cluster_label.engine.spool import BATCH_BYTES
+from cluster_label.engine.rebuild import Build
+from cluster_label.engine.runs import RUN_PATIENCE, Actions, run
 from cluster_label.engine.survey import Survey
 from cluster_label.engine.writer import (
     LONGEST_PAUSE,
@@ -37,13 +37,10 @@ from cluster_label.engine.writer import (
     turn_to_rebuild,
     with_fields,
 )
-from cluster_label.errors import ClusterLabelError, ConflictError, InputError, NotFoundError
+from cluster_label.errors import ClusterLabelError, ConflictError, NotFoundError
 from cluster_label.files import Record, with_former_ids
 
-Report = Callable[[str], None] | None
-
-RUN_PATIENCE = 3600.0  # seconds that a run waits for a rebuild
-WRITE_PATIENCE = 30.0
+WRITE_PATIENCE = 30.0  # seconds that single writes wait for a rebuild
 REBUILD_ATTEMPTS = 3
 _log = logging.getLogger(__name__)
 
@@ -79,7 +76,7 @@ class LiveIndex:
         """An index of exactly these records, published whole or not at all."""
         claim_name(self.engine, self.name, overwrite=replace, kinds=self._kinds)
         survey = Survey(FieldTypes(), self.kind.own_fields(None))
-        with _checked(records, survey, report) as spool:
+        with checked_spool(records, survey, report) as spool:
             return self._build(shards, replicas).from_records(spool, survey, overwrite=replace)
 
     def append(
@@ -100,7 +97,7 @@ class LiveIndex:
         survey = Survey(target.types if target else FieldTypes(), self.kind.own_fields(manifest))
         if manifest and (manifest.format == 1 or manifest.has_format_1_ids):
             records = with_former_ids(records, self.get_many)
-        with _checked(records, survey, report) as spool, contextlib.ExitStack() as stack:
+        with checked_spool(records, survey, report) as spool, contextlib.ExitStack() as stack:
             if manifest is None:
                 with contextlib.suppress(NameInUseError):  # another run was first, so add to its index
                     return self._build(shards, replicas).from_records(spool, survey, overwrite=False)
@@ -167,14 +164,14 @@ class LiveIndex:
         epoch = self._target().manifest.epoch
         if any(write.expected and write.expected.epoch != epoch for write in writes):
             self._target(recheck=True)  # the caller may know a later generation than we do
-        run = Writes(self.engine, self.kind, writes, refresh)
+        pending = Writes(self.engine, self.kind, writes, refresh)
         try:
-            on_writable(self.engine, self.name, self.kind, run, WRITE_PATIENCE)
+            on_writable(self.engine, self.name, self.kind, pending, WRITE_PATIENCE)
         except ClusterLabelError as error:
-            if all(isinstance(outcome, ClusterLabelError) for outcome in run.outcomes.values()):
+            if all(isinstance(outcome, ClusterLabelError) for outcome in pending.outcomes.values()):
                 raise
-            return [run.outcomes.get(place, error) for place in range(len(writes))]
-        return [run.outcomes[place] for place in range(len(writes))]
+            return [pending.outcomes.get(place, error) for place in range(len(writes))]
+        return [pending.outcomes[place] for place in range(len(writes))]
 
     def get(self, id: str) -> dict[str, Any] | None:
         """A record as `GET /{index}/_doc/{id}` gives it."""
@@ -211,42 +208,8 @@ class LiveIndex:
     def _is_due(self, target: Target) -> bool:
         return self.kind.is_due(self, target.manifest, changes_since_fit(self.engine, target.manifest))
 
-    def _run(
-        self, spool: Spool, actions: Callable[[Target, int], Iterable[bulk.Action]], report: Report
-    ) -> int:
-        """Send one action for each entry. A large run leaves a mark until it ends, in case it is killed."""
-        tally = bulk.Tally()
-        is_large = len(spool) > bulk.BATCH_ACTIONS or spool.size > BATCH_BYTES
-
-        def mark(target: Target, marks: Callable[[set[int]], set[int]]) -> None:
-            amend_manifest(
-                self.engine,
-                target.manifest,
-                lambda latest: replace(latest, unfinished_runs=sorted(marks(set(latest.unfinished_runs)))),
-            )
-            expire(target.manifest.home)
-
-        def send(target: Target) -> None:
-            if is_large:
-                mark(target, lambda marks: marks | {spool.checksum})
-            todo = actions(target, tally.results.total())
-            bulk.send_all(self.engine, target.alias, todo, tally, refresh=not is_large)
-            if is_large:
-                refresh(self.engine, target.manifest.generation)
-                mark(target, lambda marks: marks - {spool.checksum})
-
-        try:
-            on_writable(self.engine, self.name, self.kind, send, RUN_PATIENCE)
-        except BaseException as error:
-            stopped = (
-                f"The run stopped with at least {tally.results.total():,} of {len(spool):,} records done. "
-                "Running it again completes it."
-            )
-            if isinstance(error, ClusterLabelError):
-                error.args = (f"{error}\n{stopped}",)
-            elif report:
-                report(stopped)
-            raise
+    def _run(self, records: Spool, actions: Actions, report: Report) -> int:
+        run(self.engine, self.name, self.kind, records, actions, report)
         try:
             self.refit_if_due()
         except ClusterLabelError as error:
@@ -273,19 +236,3 @@ class LiveIndex:
 def kind_of(engine: Engine, name: str) -> str:
     """What our index `name` holds, as a rule without asking the engine."""
     return TARGETS.get(engine, name)[0].kind
-
-
-@contextlib.contextmanager
-def _checked(records: Iterable[Record], survey: Survey, report: Report) -> Iterator[Spool]:
-    def entry(record: Record) -> Entry:
-        try:
-            survey.see(record.fields, has_cells=record.has_cells)
-            return checked_id(record.id), record.fields
-        except InputError as error:
-            raise InputError(f"{record.origin}: {error}") from None
-
-    with Spool() as spool:
-        spool.fill(map(entry, records))
-        for note in survey.notes():
-            (report or _log.info)(note)
-        yield spool

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from cluster_label.engine import bulk, fence
@@ -26,6 +27,7 @@ Outcome = dict[str, Any] | ClusterLabelError
 TERMS_PER_EPOCH = 1_000_000
 UPDATE_ATTEMPTS = 100
 MAX_GETS = 1_000
+WRITES_AT_ONCE = 2_000
 
 
 class RecordVersion(NamedTuple):
@@ -94,7 +96,7 @@ class Writes:
 
     def __call__(self, target: Target) -> None:
         while self._queues:
-            places = [queue[0] for queue in self._queues.values()]
+            places = [queue[0] for queue in islice(self._queues.values(), WRITES_AT_ONCE)]
             self._send(target, self._actions(target, places))
 
     def _settle(self, place: int, outcome: Outcome) -> None:

@@ -11,6 +11,7 @@ from cluster_label.engine.connection import Engine
 from cluster_label.engine.field_types import FieldTypes
 from cluster_label.engine.follower import Follower, Hit
 from cluster_label.engine.generation import Generation, new_generation
+from cluster_label.engine.intake import typed_spool
 from cluster_label.engine.kinds import Kind
 from cluster_label.engine.manifest import Manifest, read_manifest, read_outline
 from cluster_label.engine.spool import Entry, Spool
@@ -101,21 +102,6 @@ class Build:
                     has_format_1_ids=bool(source and (source.format == 1 or source.has_format_1_ids)),
                 )
                 yield generation
-
-
-@contextlib.contextmanager
-def typed_spool(records: Spool, survey: Survey, types: FieldTypes) -> Iterator[Spool]:
-    def typed(id: str, fields: dict[str, Any]) -> Entry:
-        try:
-            return id, survey.typed(fields, types)
-        except InputError as error:
-            raise InputError(f"The record {id!r}: {error}") from None
-
-    if not survey.changes_anything(types):
-        yield records
-        return
-    with Spool() as spool:
-        yield spool.fill(typed(*entry) for entry in records)
 
 
 class _Reader:

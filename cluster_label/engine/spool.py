@@ -38,7 +38,7 @@ class Spool:
 
     def fill(self, entries: Iterable[Entry]) -> Self:
         for entry in entries:
-            line = as_line(entry)
+            line = orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
             self._write(line)
             self._count += 1
             self.size += len(line)
@@ -66,10 +66,6 @@ class Spool:
             raise InputError(
                 f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. Free some space or set TMPDIR."
             ) from None
-
-
-def as_line(entry: Entry) -> bytes:
-    return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def as_entry(line: bytes) -> Entry:

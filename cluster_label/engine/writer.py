@@ -19,6 +19,7 @@ from cluster_label.engine.names import write_alias
 from cluster_label.engine.rebuild import Build
 from cluster_label.engine.survey import Survey
 from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
+from cluster_label.files.table import listed
 from cluster_label.text import dictionary_version
 
 R = TypeVar("R")
@@ -29,6 +30,11 @@ MAPPING_ATTEMPTS = 3
 
 class RebuildingError(UnavailableError):
     """A write that was not made, and that will succeed when a rebuild has ended."""
+
+
+class NewFieldDeniedError(ClusterLabelError):
+    status = 403
+    type = "security_exception"
 
 
 @dataclass
@@ -77,7 +83,10 @@ def turn_to_rebuild(engine: Engine, manifest: Manifest) -> Iterator[bool]:
         yield False
         return
     try:
-        yield not builders.is_being_rebuilt(engine, manifest.home)
+        is_taken = False
+        with _unless_denied():
+            is_taken = builders.is_being_rebuilt(engine, manifest.home)
+        yield not is_taken
     finally:
         lock.release()
 
@@ -100,7 +109,7 @@ def on_writable(
             if current_generation(engine, name) == manifest.generation:
                 if not fence.is_shut_out(error) or target.is_outdated:
                     raise
-                is_open = not fence.reopen_if_abandoned(engine, manifest) and fence.is_open(engine, manifest)
+                is_open = _was_open(engine, manifest)
                 if is_open and was_blocked_though_open:  # the block is the user's own
                     raise
                 was_blocked_though_open = is_open
@@ -112,6 +121,22 @@ def on_writable(
         else:
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE)
+
+
+def _was_open(engine: Engine, manifest: Manifest) -> bool:
+    """It is reopened if a dead rebuild had closed it. An account that may only read and write just waits."""
+    with _unless_denied():
+        return not fence.reopen_if_abandoned(engine, manifest) and fence.is_open(engine, manifest)
+    return False
+
+
+@contextlib.contextmanager
+def _unless_denied() -> Iterator[None]:
+    try:
+        yield
+    except EngineError as error:
+        if error.status != 403:
+            raise
 
 
 def _migrate(engine: Engine, kind: Kind[Any], manifest: Manifest) -> None:
@@ -146,7 +171,15 @@ def with_fields(engine: Engine, target: Target, survey: Survey) -> FieldTypes:
                     raise
         return replace(latest, fields=types.to_json())
 
-    amended = amend_manifest(engine, target.manifest, add)
+    try:
+        amended = amend_manifest(engine, target.manifest, add)
+    except EngineError as error:
+        if error.status != 403 or fence.is_shut_out(error):
+            raise
+        new = listed(name for name in found if name not in target.types)
+        raise NewFieldDeniedError(
+            f"This account may not add fields ({new}). That needs `all` on {target.manifest.home}*."
+        ) from None
     expire(amended.home)
     return FieldTypes.of(amended)
 

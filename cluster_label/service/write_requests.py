@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -64,7 +65,8 @@ class _Header(_Conditions):
     type: Literal["_doc"] | None = Field(None, alias="_type")
 
 
-class Item(NamedTuple):
+@dataclass(frozen=True)
+class Item:
     """One action of a bulk request."""
 
     index: str

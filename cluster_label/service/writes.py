@@ -75,7 +75,10 @@ def _body(schema: dict[str, Any], media_type: str = "application/json") -> dict[
 _Options = Annotated[WriteOptions, Query()]
 _ONE: dict[str, Any] = {"response_model": Written, "responses": {201: {"model": Written}}}
 _RECORD = {**_ONE, "openapi_extra": _body({"type": "object"})}
-_BULK = {"response_model": BulkAnswer, "openapi_extra": _body({"type": "string"}, "application/x-ndjson")}
+_BULK: dict[str, Any] = {
+    "response_model": BulkAnswer,
+    "openapi_extra": _body({"type": "string"}, "application/x-ndjson"),
+}
 
 
 @router.put("/{index}/_doc/{id:path}", **_RECORD)
