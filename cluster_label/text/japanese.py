@@ -3,7 +3,7 @@
 import re
 
 from cluster_label.text import words
-from cluster_label.text.spelling import fold, usual_ga, usual_kanji
+from cluster_label.text.spelling import VARIANTS, fold, usual_ga, usual_kanji
 from cluster_label.text.word_lists import listed
 from cluster_label.text.words import HIRAGANA, PartOfSpeech, Word
 
@@ -16,6 +16,7 @@ _LOOSE_ENDINGS = {"中", "後", "前", "時", "等", "側", "内", "外", "上",
 _ERAS = ("明治", "大正", "昭和", "平成", "令和")
 _DATE = re.compile(rf"(?:{'|'.join(_ERAS)})?[\d元〇一二三四五六七八九十]+(?:年度?|月|日)")
 _SEPARATORS = re.compile(r"[\s・=]")
+_PLAIN = re.compile("(?:(?![ガケ])[ぁ-ゖァ-ヴー一-鿿])+")
 _STEM = re.compile("[一-鿿].{0,3}[ぁ-ゟ]")
 _SHORT_HIRAGANA = re.compile("[ぁ-ゟ]{1,3}")
 _MARKS = {
@@ -45,27 +46,35 @@ def japanese_word(
     surface: str, normal_form: str, pos: tuple[str, ...], parts: tuple[Word, ...] = (), *, folds: bool = True
 ) -> Word:
     """Without `folds`, variant kanji and the ヶ of names stay as they are."""
-    spelt, key = fold(surface), fold(normal_form)
-    if folds:
-        spelt, key = usual_kanji(spelt), usual_kanji(key)
+    spelt, folded = _spellings(surface, folds)
     if not any(map(str.isalnum, spelt)):
-        return words.mark(surface, _MARKS.get(spelt, words.PUNCTUATION), _GRAMMAR_TAGS.get(spelt, ""))
-    # Alone, a name such as ペール・ラシェーズ may be split at its dot, and must still be the same.
-    spelt, key = _SEPARATORS.sub("", spelt), _SEPARATORS.sub("", key) or surface
-    folded, key = (usual_ga(spelt), usual_ga(key)) if folds else (spelt, key)
+        plain = fold(surface)
+        return words.mark(surface, _MARKS.get(plain, words.PUNCTUATION), _GRAMMAR_TAGS.get(plain, ""))
+    key = (folded if normal_form == surface else _spellings(normal_form, folds)[1]) or surface
     if folded == "が" != spelt:  # in an unknown name. It joins two nouns, and ends no feature.
         return Word(surface, folded, folded, words.OTHER_CONTENT, folded, tag=words.ADVERBIAL_NOUN, pos=pos)
-    keys = [part.key for part in parts if part.key] or [key]
-    key, folded = "".join(keys), "".join([part.folded for part in parts]) or folded
+    terms = key
+    if parts:
+        terms = words.terms_of(parts) or key
+        key, folded = words.normal_form(parts) or key, "".join([part.folded for part in parts]) or folded
     kind = _kind(spelt, key, pos)
     awkward = parts[-1].key in _LOOSE_ENDINGS if parts else _SHORT_HIRAGANA.fullmatch(key) is not None
     return Word(
-        *(surface, key, folded, kind, " ".join(keys), parts),
+        *(surface, key, folded, kind, terms, parts),
         tag=_tag(spelt, key, kind, pos),
         awkward=awkward and kind == words.NOUN,
         part_of_speech=_part_of_speech(key, kind, pos),
         pos=pos,
     )
+
+
+def _spellings(text: str, folds: bool) -> tuple[str, str]:
+    """Folded but for the ヶ of a name, and wholly. Most words need none of it, and keep their one string."""
+    if _PLAIN.fullmatch(text) and VARIANTS.keys().isdisjoint(text):
+        return text, text
+    # Alone, a name such as ペール・ラシェーズ may be split at its dot, and must still be the same.
+    spelt = _SEPARATORS.sub("", fold(text))
+    return (spelt := usual_kanji(spelt), usual_ga(spelt)) if folds else (spelt, spelt)
 
 
 def _kind(spelt: str, key: str, pos: tuple[str, ...]) -> str:

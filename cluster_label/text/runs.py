@@ -85,12 +85,13 @@ class Joined:
     def __init__(self, strings: Sequence[str]) -> None:
         self._text, self._offsets = "".join(strings), offsets(strings)
 
-    def lengths(self, firsts: Integers, ends: Integers) -> Integers:
-        return self._offsets[ends] - self._offsets[firsts]
+    def reach(self, length: int) -> Integers:
+        """From each string on, the end of the shortest series that has that many characters."""
+        return np.searchsorted(self._offsets, self._offsets[:-1] + length)
 
     def series(self, firsts: Integers, ends: Integers) -> Iterator[str]:
-        slices = map(slice, self._offsets[firsts].data, self._offsets[ends].data)
-        return map(self._text.__getitem__, slices)
+        text, places = self._text, zip(self._offsets[firsts].data, self._offsets[ends].data, strict=True)
+        return iter([text[start:end] for start, end in places])
 
 
 def lengths(items: Sequence[Sequence[object]]) -> Integers:

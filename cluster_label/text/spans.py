@@ -11,7 +11,8 @@ A query finds its spelling here however Sudachi split it in context, and only be
 """
 
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import chain, compress, islice
+from operator import ne
 
 import numpy as np
 
@@ -41,22 +42,28 @@ def span_terms(runs: Runs) -> list[set[str]]:
 
 
 def _add_series(terms: list[set[str]], words: Sequence[Word], stretches: Integers, owners: Integers) -> None:
-    """Series of one word, then of two, and so on. None leaves its stretch, and stretch 0 has none."""
+    """No series leaves its stretch, and stretch 0 has none."""
     keys, spellings = [word.key for word in words], [word.folded for word in words]
     kept = (lengths(keys) > 0) & (stretches > 0)
     keys, spellings = list(compress(keys, kept.data)), list(compress(spellings, kept.data))
-    stretches, owners = np.append(stretches[kept], 0), owners[kept]
     in_normal_form, as_spelt = Joined(keys), Joined(spellings)
-    # How many words so far are not spelt in normal form. Other series have one term, not two.
-    variants = np.fromiter(map(str.__ne__, ["", *keys], ["", *spellings]), np.int64).cumsum()
-    firsts = np.arange(len(keys))
-    for count in range(1, MAX_SPAN + 1):
-        differing = firsts[variants[firsts + count] > variants[firsts]]
-        for joined, starts in ((in_normal_form, firsts), (as_spelt, differing)):
-            for owner, term in zip(owners[starts].data, joined.series(starts, starts + count), strict=True):
-                terms[owner].add(term)
-        ends = firsts + count
-        is_short = np.minimum(in_normal_form.lengths(firsts, ends), as_spelt.lengths(firsts, ends)) < MAX_SPAN
-        firsts = firsts[is_short & (stretches[ends] == stretches[firsts])]
-        if not len(firsts):
-            break
+    firsts, ends = _short_series(stretches[kept], in_normal_form, as_spelt)
+    # How many words so far are not spelt in normal form. A series without one has one term, not two.
+    variants = np.fromiter(map(ne, ["", *keys], ["", *spellings]), np.int64).cumsum()
+    differs = variants[ends] > variants[firsts]
+    for joined, chosen in ((in_normal_form, slice(None)), (as_spelt, differs)):
+        found = joined.series(firsts[chosen], ends[chosen])
+        counts = np.bincount(owners[kept][firsts[chosen]], minlength=len(terms))
+        for its_terms, count in zip(terms, counts.data, strict=True):
+            its_terms.update(islice(found, count))
+
+
+def _short_series(stretches: Integers, *texts: Joined) -> tuple[Integers, Integers]:
+    """The first word and the end of each series, in order. One grows until it is long in all `texts`."""
+    words = np.arange(len(stretches))
+    stretch_ends = np.searchsorted(stretches, stretches, "right")
+    counts = np.minimum(stretch_ends, np.max([text.reach(MAX_SPAN) for text in texts], axis=0)) - words
+    counts = np.minimum(counts, MAX_SPAN)
+    firsts = words.repeat(counts)
+    earlier = (counts.cumsum() - counts).repeat(counts)  # series that begin at an earlier word
+    return firsts, firsts + np.arange(len(firsts)) - earlier + 1

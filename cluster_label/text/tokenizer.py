@@ -47,7 +47,8 @@ class Tokenizer:
         )
         self.synonyms = Synonyms(user_words if self._folds else (), self._usual.words)
         self._per_thread = threading.local()
-        self._known: dict[tuple[str, int], list[Word]] = {}
+        self._by_spelling: dict[tuple[str, int], list[Word]] = {}
+        self._by_entry: dict[int, list[Word] | None] = {}  # None if texts spell the entry in several ways
 
     def words(self, text: str) -> list[Word]:
         text, breaks = without_breaks(text, wraps=self._folds)
@@ -72,23 +73,33 @@ class Tokenizer:
         if not hasattr(self._per_thread, "tokenize"):
             sudachi = self._dictionary.tokenizer("C")
             self._per_thread.tokenize = partial(sudachi.tokenize, out=sudachi.tokenize(""))  # reuses buffers
-        tokenize, known = self._per_thread.tokenize, self._known.get
         text = text.encode(errors="replace").decode()
-        return [
-            word
-            for chunk in ((text,) if len(text) <= _LONGEST_CHUNK else _CHUNKS.findall(text))
-            for morpheme in tokenize(chunk)
-            for word in known((morpheme.surface(), morpheme.word_id())) or self._learn(morpheme)
-        ]
+        if len(text) <= _LONGEST_CHUNK:
+            return self._chunk(text)
+        return [word for chunk in _CHUNKS.findall(text) for word in self._chunk(chunk)]
+
+    def _chunk(self, text: str) -> list[Word]:
+        """Asking Sudachi for each spelling is slow, so take the entry's usual one and check the whole."""
+        morphemes, usual = self._per_thread.tokenize(text), self._by_entry.get
+        found = [word for each in morphemes for word in usual(each.word_id()) or self._as_spelt(each)]
+        if "".join([word.surface for word in found]) == text:
+            return found
+        return [word for each in morphemes for word in self._as_spelt(each)]
+
+    def _as_spelt(self, morpheme: sudachipy.Morpheme) -> list[Word]:
+        return self._by_spelling.get((morpheme.surface(), morpheme.word_id())) or self._learn(morpheme)
 
     def _learn(self, morpheme: sudachipy.Morpheme) -> list[Word]:
-        if len(self._known) > _WORDS_REMEMBERED:
-            self._known.clear()
-        units = (word for unit in morpheme.split("A", add_single=False) for word in self._classify(unit))
-        learnt = self._classify(morpheme, tuple(part for word in units for part in word.parts or (word,)))
+        if len(self._by_spelling) > _WORDS_REMEMBERED:
+            self._by_spelling.clear()
+            self._by_entry.clear()
+        surface, entry = morpheme.surface(), morpheme.word_id()
+        units = [word for unit in morpheme.split("A", add_single=False) for word in self._classify(unit)]
+        learnt = self._classify(morpheme, tuple([part for word in units for part in word.parts or (word,)]))
         if self.synonyms:
             learnt = list(map(self.synonyms.applied, learnt))
-        self._known[morpheme.surface(), morpheme.word_id()] = learnt
+        self._by_spelling[surface, entry] = learnt
+        self._by_entry[entry] = None if entry in self._by_entry or morpheme.is_oov() else learnt
         return learnt
 
     def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
