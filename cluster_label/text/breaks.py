@@ -11,12 +11,13 @@ A line break between two words may end an item of a list as well. A search runs 
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from cluster_label.text import english
 from cluster_label.text.spelling import fold_spelling
-from cluster_label.text.words import LINE_WRAP, Word, mark
+from cluster_label.text.words import LINE_WRAP, NUMERAL, Word, located, mark
 
 # Soft hyphens, zero-width spaces and variation selectors.
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe00\ufe01\U000e0100-\U000e01ef"
@@ -60,33 +61,46 @@ def fold_name(name: str) -> str:
     return fold_spelling("".join(unbroken(name).split()))
 
 
-def with_breaks(words: list[Word], breaks: list[Break]) -> list[Word]:
+def with_breaks(words: list[Word], breaks: list[Break], analyse: Callable[[str], list[Word]]) -> list[Word]:
     """Put the breaks back among the words of the text without them."""
     if not words:
         return [mark(text) for _, text in breaks]
     ends = list(accumulate([len(word.surface) for word in words]))
-    words, wraps = words.copy(), {}
-    for place, text in reversed(breaks):  # from the end, so that the earlier places in a word still hold
-        number = bisect_left(ends, place)
-        if place == ends[number] and "\n" in text and words[number].key:
-            wraps[number] = mark(text, LINE_WRAP)
-        else:
-            words[number] = _with_break(words[number], place - (ends[number - 1] if number else 0), text)
-    mended, taken = [], 0
-    for number, wrap in reversed(wraps.items()):
-        mended += [*words[taken : number + 1], wrap]
+    mended: list[Word] = []
+    taken = 0
+    for number, its_breaks in groupby(breaks, lambda found: bisect_left(ends, found[0])):
+        word, start, wrap = words[number], ends[number] - len(words[number].surface), []
+        for place, text in reversed(list(its_breaks)):  # from the end, so that the earlier places still hold
+            if place == ends[number] and "\n" in text and word.key and not wrap:
+                wrap = [mark(text, LINE_WRAP)]
+            else:
+                word = _with_break(word, place - start, text)
+        mended += words[taken:number] + (_by_lines(word, analyse) if _is_guessed(word) else [word]) + wrap
         taken = number + 1
     return mended + words[taken:]
 
 
 def _with_break(word: Word, place: int, text: str) -> Word:
-    parts, start = list(word.parts), 0
-    for number, part in enumerate(parts):
-        if place <= start + len(part.surface):
-            parts[number] = _with_break(part, place - start, text)
-            break
-        start += len(part.surface)
+    parts = [
+        _with_break(part, place - start, text) if start < place <= end or place == start == 0 else part
+        for start, end, part in located(word.parts)
+    ]
     return replace(word, surface=word.surface[:place] + text + word.surface[place:], parts=tuple(parts))
+
+
+def _is_guessed(word: Word) -> bool:
+    """Whether no known word spans its line break. Sudachi joins any unknown katakana: ダム⏎マリアナ."""
+    if "\n" not in word.surface or not word.pos or word.lemma or word.kind == NUMERAL:
+        return False
+    return not any(part.lemma and "\n" in part.surface.rstrip() for part in word.parts)
+
+
+def _by_lines(word: Word, analyse: Callable[[str], list[Word]]) -> list[Word]:
+    first, *rest = re.split(f"({_NEW_LINE})", word.surface)
+    words = analyse(first)
+    for wrap, line in zip(rest[::2], rest[1::2], strict=True):
+        words += [mark(wrap, LINE_WRAP), *analyse(line)]
+    return words
 
 
 def _parts_one_word(hyphen: re.Match[str]) -> bool:

@@ -18,7 +18,6 @@ _DATE = re.compile(rf"(?:{'|'.join(_ERAS)})?[\d元〇一二三四五六七八九
 _SEPARATORS = re.compile(r"[\s・=]")
 _PLAIN = re.compile("(?:(?![ガケ])[ぁ-ゖァ-ヴー一-鿿])+")
 _STEM = re.compile("[一-鿿].{0,3}[ぁ-ゟ]")
-_SHORT_HIRAGANA = re.compile("[ぁ-ゟ]{1,3}")
 _MARKS = {
     "・": words.MIDDLE_DOT,
     " ": words.SPACE,
@@ -27,7 +26,7 @@ _MARKS = {
     "’": words.APOSTROPHE,
 }
 _GRAMMAR_TAGS = {
-    **dict.fromkeys(("を", "に", "と"), words.BEFORE_CLAUSE_VERB),
+    **dict.fromkeys(("を", "に", "と", "が"), words.BEFORE_CLAUSE_VERB),
     **dict.fromkeys(("為る", "出来る"), words.SURU),
     **dict.fromkeys(("は", "」", "』"), words.TOPIC_MARK),
 }
@@ -58,11 +57,10 @@ def japanese_word(
         terms = words.terms_of(parts) or key
         key, folded = words.normal_form(parts) or key, "".join([part.folded for part in parts]) or folded
     kind = _kind(spelt, key, pos)
-    awkward = parts[-1].key in _LOOSE_ENDINGS if parts else _SHORT_HIRAGANA.fullmatch(key) is not None
     return Word(
         *(surface, key, folded, kind, terms, parts),
         tag=_tag(spelt, key, kind, pos),
-        awkward=awkward and kind == words.NOUN,
+        awkward=kind == words.NOUN and bool(parts) and parts[-1].key in _LOOSE_ENDINGS,
         part_of_speech=_part_of_speech(key, kind, pos),
         pos=pos,
     )

@@ -12,7 +12,7 @@ from cluster_label.text.breaks import with_breaks, without_breaks
 from cluster_label.text.dictionary import UserWord, build_user_dictionary, open_dictionary
 from cluster_label.text.japanese import COMMON_NOUN, japanese_word
 from cluster_label.text.latin import NAME_WITH_SIGNS, has_latin, split_latin
-from cluster_label.text.spelling import fold, hiragana
+from cluster_label.text.spelling import fold
 from cluster_label.text.synonyms import Synonyms
 from cluster_label.text.words import OTHER_CONTENT, PROPER_NOUN, Word, normal_form, terms_of
 
@@ -25,8 +25,6 @@ _CHUNKS = re.compile(
     re.DOTALL,
 )
 _NAMES_WITH_SIGNS = re.compile(f"({NAME_WITH_SIGNS})")
-_KATAKANA = re.compile("[ァ-ン]{2,20}")
-_GRAMMAR_WORDS = {"為る", "有る", "成る", "居る", "得る", "こと", "事", "物", "もの", "時", "とき", "無い"}
 _WORDS_REMEMBERED = 100_000
 
 
@@ -59,7 +57,8 @@ class Tokenizer:
             found = [w for odd, piece in pieces for w in (self._latin if odd % 2 else self._japanese)(piece)]
         else:
             found = self._japanese(text)
-        return with_breaks(found, breaks) if breaks else found
+        found = katakana.without_old_grammar(text, found)
+        return with_breaks(found, breaks, self.words) if breaks else found
 
     def is_one_word(self, text: str) -> bool:
         """Whether it stays whole without a user's dictionary."""
@@ -109,13 +108,11 @@ class Tokenizer:
         # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
         if fold(surface).isascii() or has_latin(surface):
             return split_latin(surface, folds=self._folds)
-        is_grammar = morpheme.is_oov() and self._is_old_grammar(surface)
-        if self._folds and not (parts or is_grammar) and katakana.may_be_compound(surface):
+        if self._folds and not parts and katakana.may_be_compound(surface):
             parts = self._katakana_parts(morpheme)
         word = japanese_word(surface, morpheme.normalized_form(), pos, parts, folds=self._folds)
-        word.lemma, word.reading = morpheme.dictionary_form(), morpheme.reading_form()
-        if is_grammar:
-            word.tag, word.part_of_speech = OTHER_CONTENT, "grammar"
+        if not morpheme.is_oov():
+            word.lemma, word.reading = morpheme.dictionary_form(), morpheme.reading_form()
         return [word]
 
     def _user_word(self, surface: str, normal: str) -> Word | None:
@@ -146,7 +143,9 @@ class Tokenizer:
         """A piece that is no noun, or one too short to be sure of, is searchable but no feature."""
         noun = self._noun(piece) if len(fold(piece)) >= katakana.SHORT_WORD else None
         word = japanese_word(piece, noun.normalized_form() if noun else piece, COMMON_NOUN)
-        if not noun:
+        if noun:
+            word.lemma = piece
+        else:
             word.kind = word.tag = OTHER_CONTENT
         return word
 
@@ -156,15 +155,6 @@ class Tokenizer:
 
     def _is_noun(self, spelling: str) -> bool:
         return self._noun(spelling) is not None
-
-    def _is_old_grammar(self, surface: str) -> bool:
-        """Old statutes spell grammar in katakana (スル, ニ於テハ), and Sudachi takes it for unknown nouns."""
-        if not _KATAKANA.fullmatch(surface):
-            return False
-        return "ヲ" in surface or all(
-            (unit.part_of_speech()[0] in ("助詞", "助動詞") or unit.normalized_form() in _GRAMMAR_WORDS)
-            for unit in self._dictionary.tokenizer("A").tokenize(hiragana(surface))
-        )
 
 
 @cache

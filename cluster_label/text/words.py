@@ -21,7 +21,7 @@ LATIN_NAME, MODIFIER, VERB, ADVERB = "m", "q", "h", "%"  # English
 # These are settled by the words around them. A capitalised word has its class in upper case.
 NOUN_OR_VERB, VERB_OR_NOUN, PARTICIPLE, GERUND = "b", "u", "k", "i"
 VERB_STEM = "+"  # the 待ち of 待ち時間
-BEFORE_CLAUSE_VERB = "<"  # を, に and と, after which such a stem is a verb
+BEFORE_CLAUSE_VERB = "<"  # を, に, と and が, after which such a stem is a verb
 SURU = "!"  # する and できる, which make a verb of the noun before them
 TOPIC_MARK = ">"  # は, and the bracket that closes a title
 
@@ -47,7 +47,7 @@ class Word:
     is_synonym: bool = False
     part_of_speech: PartOfSpeech = "noun"
     pos: tuple[str, ...] = ()  # of a Japanese word, as Sudachi tags it
-    lemma: str = ""  # of a Japanese word, as a dictionary lists it: 届く for 届か
+    lemma: str = ""  # of a Japanese word that the dictionary knows: 届く for 届か
     reading: str = ""  # in katakana, if the dictionary knows the word
 
     def __post_init__(self) -> None:

@@ -26,6 +26,13 @@ BODIES = {
     "apple": "りんごを食べた。",
     "verb": "他の種類に比すると控え目な大きさである。",
     "affix": "ソコダラ科・チゴダラ科の魚。",
+    "ke": "茅ヶ崎市と鎌ケ谷市、霞ヶ関の官庁。",
+    "ga": "茅が崎市の夢見が丘。",
+    "variants": "髙橋商店は川﨑市と𠮷田町にある。",
+    "radicals": "市⻑が住⺠に⼦育て⽀援を語る。",
+    "katakana": "マイナポータルアプリでノロウイルスとローンを調べる。",
+    "wrapped": "確定申\n告の手続きと住宅\n取得の infor-\nmation",
+    "html": '<p class="note">医療費<strong>控除</strong>の&nbsp;案内</p>',
     "unbroken": "水力発電" * 16 + "満濃池",  # 32 words, the longest run, and one more
 }
 
@@ -73,10 +80,32 @@ def small(engine):
         ('"比すると控え目な"', "verb"),
         ("科・チゴダラ", "affix"),
         ("発電満濃池", "unbroken"),
+        ("茅ケ崎市", "ke ga"),
+        ("茅が崎", "ke ga"),
+        ("鎌ヶ谷市 霞が関", "ke"),
+        ("夢見ヶ丘", "ga"),
+        ("高橋 川崎市 吉田町", "variants"),
+        ("髙橋", "variants"),
+        ("市長 住民 子育て支援", "radicals"),
+        ("マイナポータル アプリ ウイルス", "katakana"),
+        ("ロー", ""),
+        ('"確定申告の手続き" 住宅取得 information', "wrapped"),
+        ('"医療費控除の案内"', "html"),
+        ("strong OR note OR nbsp OR p", ""),
     ],
 )
 def test_queries(small, found, query, ids):
     assert found(small, query) == set(ids.split())
+
+
+def test_synonyms_follow_the_word_list_without_the_original_files(documents, found):
+    bodies = ["友人と映画を見た", "友達と旅行した", "親友が来た", "友人に相談した", "自動車税を払う"]
+    documents.index([{"id": str(id), "body": body} for id, body in enumerate(bodies)])
+    assert found(documents, "友達") == {"1"}
+    documents.reindex(user_dict=["友人,友達", "親友,友達", "自動車,マイカー"])
+    assert found(documents, "親友") == {"0", "1", "2", "3"}
+    assert found(documents, "マイカー") == {"4"}
+    assert {"友人", "親友"}.isdisjoint(cluster.label for cluster in documents.search("友達").clusters)
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ def features(text, traits=0, analyzer=ANALYZER):
         ("待ち時間と受け取り方法", ["待ち時間", "受け取り方法"]),
         ("バスを待ち時間が過ぎた。問題なし", ["バス", "問題"]),
         ("本法ヲ施行スルコトヲ要スルトキハ政府ニ", ["本法", "施行", "政府"]),
+        ("届出ヲ提出スヘシ。これはナウマンゾウの話", ["届出", "提出", "ナウマンゾウ", "話"]),
         ("The Lord of the Rings and a set of tools", ["Lord of the Rings", "set", "tools"]),
         ("Jaguar XJ - Mac OS X | Apollo 13", ["Jaguar XJ", "Mac OS X", "Apollo", "Apollo 13"]),
         ("The library supports large files", ["library", "large files", "files"]),

@@ -102,6 +102,10 @@ def test_items_and_paragraphs_make_no_feature_together(text):
     assert not any("\n" in text[start : start + length] for start, length in places)
 
 
+def test_unknown_katakana_on_two_lines_is_found_apart_and_together():
+    assert {"ダム", "バルモラル", "ダムバルモラル"} <= span_terms(ANALYZER.split([["ダム\nバルモラル"]]))[0]
+
+
 @pytest.mark.parametrize(
     ("broken", "word"),
     [("確定申\r\n告", "確定申告"), ("infor-\nmation", "information"), ("open-\nsource", "open-source")],
@@ -126,6 +130,7 @@ PIECES = [
     "髙",
     "⻑",
     "ヶ",
+    "ズン",
     "㍿",
 ]
 
