@@ -83,6 +83,13 @@ class Prefix:
         ways = {SPANS_FIELD: self._spelling, READINGS_FIELD: self._sound}
         return {"bool": {"should": [{"prefix": {field: text}} for field, text in ways.items() if text]}}
 
+    def preference(self) -> list[Query]:
+        """One kanji is mostly the end of a word, as 年 is. Prefer documents where a compound begins so."""
+        if len(self._spelling) > 1 or self._sound:
+            return []
+        sound = _reading(self._analyzer, self._spelling).translate(_TO_KATAKANA)
+        return [{"prefix": {READINGS_FIELD: sound}}] if sound else []
+
     def completions(
         self, texts: Sequence[str], found: Sequence[Mentions], initials: Sequence[bytes]
     ) -> list[str]:

@@ -17,7 +17,7 @@ from cluster_label.errors import InputError
 from cluster_label.facets.corpus.protocol import Target
 
 MATCH_MODES = ("auto", "all")
-WEAKEST_MATCH = 0.4  # the share of the best score that a partial match must reach
+WEAKEST_MATCH = 0.5  # the share of the best score that a partial match must reach
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def best_partial(
 
     The best score is taken without `within` and `filters`. So narrowing a search keeps exactly those of its
     matches that pass, and a label's total or a bucket's count is what a click on it finds. If none passes,
-    the bar drops by the same share until one does: for a best score of 10 it is 4, 1.6, 0.64 and so on.
+    the bar drops by the same share until one does: for a best score of 10 it is 5, 2.5, 1.25 and so on.
     """
     analyzer, terms = target.analyzer, sought_terms(items, target.analyzer)
     if all(term.quoted for term in terms):

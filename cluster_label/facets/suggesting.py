@@ -16,6 +16,7 @@ FEWEST_SAMPLED = 20
 SAMPLED_FROM = 2_000  # matches on each shard
 SPARE = 4  # candidates counted beyond those wanted
 
+_MINUS = "-－−‐–ー"
 # All but the last word stays as it was typed, and so does a sign before that word.
 _LAST_WORD = re.compile(r"""[^\s"“”＂「｢」｣(（)）\-－−‐–ー][^\s"“”＂「｢」｣(（)）]*\Z""")
 
@@ -36,11 +37,12 @@ def suggestions_for(index: OwnIndex, typed: str, size: int) -> list[Suggestion]:
         index.check_generation([])
         return []
     before, prefix = typed[: last.start()], Prefix(index.analyzer, last[0])
+    wanted = [prefix.query(), matches(before.rstrip(_MINUS))]
     sample = index.hits.as_copies(
         {
-            "query": {"bool": {"filter": [prefix.query(), matches(before.rstrip("-－−‐–ー"))]}},
+            "query": {"bool": {"filter": wanted, "should": prefix.preference()}},
             "size": max(FEWEST_SAMPLED, size * SAMPLED_FOR_EACH),
-            "sort": [TIE_BREAK_FIELD],  # a hash, so the sample is fair and stays the same
+            "sort": ["_score", TIE_BREAK_FIELD],  # which is a hash, so the sample is fair and stays the same
             "terminate_after": SAMPLED_FROM,
             "track_total_hits": False,
             "docvalue_fields": [INITIALS_FIELD] * index.hits.has_copies,
