@@ -1,6 +1,7 @@
 """A hit's title and the best passages of its body, as HTML with the query's words marked."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from html import escape
 
@@ -13,11 +14,13 @@ MAX_FRAGMENT_SIZE = 10_000
 MAX_FRAGMENTS = 2
 LEAD = 0.25  # the share of a fragment that may come before its first mark
 MARKS_WEIGHED = 40  # in choosing a fragment
+LONGEST_LATIN_WORD = 20
 ANALYSED_FOR_FRAGMENTS, ANALYSED_FOR_WHOLE_TEXT = 12, 300
 
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 _CLAUSE_END = re.compile(r"[、，\s]+")
-_LATIN_TAIL = re.compile(r"[A-Za-z]{1,20}\Z")
+_LATIN_TAIL = re.compile(r"(?<![A-Za-z])[A-Za-z]+\Z")
+_NEEDS_ESCAPING = re.compile("[&<>\"']")
 
 Highlight = dict[str, list[str]]
 
@@ -55,54 +58,54 @@ class Highlighter:
         """The passage with the most different phrases and, if others are left, the best one for those."""
         if not self._size or len(text) - first <= self._size:
             return [(first, len(text))] if first < len(text) else []
+        left = marks[bisect_left(marks, (first,)) :]
+        if not left or len(self._tags) == 1:
+            return [self._around(text, first, *(left[0][:2] if left else (first, first)))]
         passages: list[tuple[int, int]] = []
-        left = [mark for mark in marks if mark.start >= first]
         while left and len(passages) < MAX_FRAGMENTS:
-            start, end = self._around(text, first, self._richest(left[:MARKS_WEIGHED]))
-            shown = {mark.phrase for mark in left if start <= mark.start < end}
-            left = [mark for mark in left if mark.phrase not in shown]
+            start, end = self._around(text, first, *self._richest(left[:MARKS_WEIGHED])[:2])
+            shown = {phrase for place, _, phrase in left if start <= place < end}
+            left = [(place, stop, phrase) for place, stop, phrase in left if phrase not in shown]
             passages.append((start, end))
-        passages.sort()
-        if len(passages) > 1 and passages[0][1] >= passages[1][0]:
-            return [(passages[0][0], max(passages[0][1], passages[1][1]))]
-        return passages or [self._around(text, first, Mark(first, first, 0))]
+        (start, end), *others = sorted(passages)
+        if others and end >= others[0][0]:
+            return [(start, max(end, others[0][1]))]
+        return [(start, end), *others]
 
     def _richest(self, marks: list[Mark]) -> Mark:
         """The first of the marks that have the most different phrases close behind them."""
-        if len(self._tags) == 1:
-            return marks[0]
         reach = self._size * (1 - LEAD)
-        return max(
-            marks, key=lambda a: len({b.phrase for b in marks if a.start <= b.start < a.start + reach})
-        )
 
-    def _around(self, text: str, first: int, mark: Mark) -> tuple[int, int]:
+        def phrases_behind(mark: Mark) -> int:
+            return len({phrase for start, _, phrase in marks if 0 <= start - mark[0] < reach})
+
+        return max(marks, key=phrases_behind)
+
+    def _around(self, text: str, first: int, mark_start: int, mark_end: int) -> tuple[int, int]:
         """Begins at a sentence if it can, or else at a clause, and ends outside a Latin word."""
-        start = max(first, min(mark.start - int(self._size * LEAD), len(text) - self._size))
+        start = max(first, min(mark_start - int(self._size * LEAD), len(text) - self._size))
         if start > first:
-            before = (text, start, mark.start)
+            before = (text, start, mark_start)
             if boundary := _SENTENCE_END.search(*before) or _CLAUSE_END.search(*before):
                 start = boundary.end()
-        end = min(len(text), max(start + self._size, mark.end))
-        if "A" <= text[end : end + 1] <= "z" and (
-            cut := _LATIN_TAIL.search(text, max(mark.end, end - 21), end)
-        ):
-            end = cut.start()
+        end = min(len(text), max(start + self._size, mark_end))
+        if "A" <= text[end : end + 1] <= "z":
+            cut = _LATIN_TAIL.search(text, max(mark_end, end - LONGEST_LATIN_WORD), end)
+            end = cut.start() if cut else end
         return start, end
 
     def _as_html(self, text: str, start: int, end: int, marks: list[Mark]) -> str:
-        pieces, done, last_tag = [], start, None
-        for mark in marks:
-            if mark.end > done and mark.start < end:
-                tag, stop = self._tags[mark.phrase], min(mark.end, end)
-                if mark.start <= done and tag == last_tag:  # 通勤 and 手当 are one mark
-                    pieces[-1] = escape(text[done:stop])
+        safe = escape if _NEEDS_ESCAPING.search(text, start, end) else str
+        pieces: list[str] = []
+        done, last_tag = start, None
+        for first, last, phrase in marks:
+            if first >= end:
+                break
+            if last > done:
+                tag, marked = self._tags[phrase], safe(text[max(done, first) : min(last, end)])
+                if first <= done and tag == last_tag:  # 通勤 and 手当 are one mark
+                    pieces[-1:] = marked, f"</{tag}>"
                 else:
-                    pieces += [
-                        escape(text[done : mark.start]),
-                        f"<{tag}>",
-                        escape(text[max(done, mark.start) : stop]),
-                    ]
-                pieces.append(f"</{tag}>")
-                done, last_tag = stop, tag
-        return "".join([*pieces, escape(text[done:end])])
+                    pieces += f"{safe(text[done:first])}<{tag}>{marked}", f"</{tag}>"
+                done, last_tag = last, tag
+        return "".join(pieces) + safe(text[done:end])

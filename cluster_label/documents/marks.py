@@ -10,8 +10,6 @@ index stores as mentions. Only where a phrase may begin and no mention does are 
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +21,7 @@ CONTEXT = 10  # characters analysed on each side of a phrase
 LATIN_ANCHOR = 4  # letters that a word shares with its inflections
 SEARCHED_OPENING = 2_000  # characters analysed of a text in which nothing else was found
 
-
-class Mark(NamedTuple):
-    start: int
-    end: int
-    phrase: int  # its place in the list of phrases
+Mark = tuple[int, int, int]  # its start, its end, and its phrase's place in the list of phrases
 
 
 class Marker:
@@ -58,39 +52,38 @@ class Marker:
             return [[] for _ in texts]
         found = self._among_mentions(stored)
         for (title, body), marks in zip(texts, found, strict=True):
-            known = {mark.start: mark.end for mark in sorted(marks)}
-            parts = ((title, 0), (body, len(title) + 1))
-            for text, offset in parts:
-                marks += self._at_anchors(text, offset, known)
+            marks.sort()
+            known = {start: end for start, end, _ in marks}
+            text, body_start = f"{title}\n{body}", len(title) + 1
+            unknown = [a.start() for a in self._anchors.finditer(text) if known.get(a.start(), 0) < a.end()]
+            if marks and not unknown:
+                continue
+            for place in unknown[: self._most_analysed]:
+                part, offset = (title, 0) if place < body_start else (body, body_start)
+                marks += self._at(part, place - offset, offset)
             if not marks:  # it matched in a spelling that no anchor foresaw
-                for text, offset in parts:
-                    marks += self._anywhere(text[:SEARCHED_OPENING], offset)
+                marks += self._anywhere(title[:SEARCHED_OPENING], 0)
+                marks += self._anywhere(body[:SEARCHED_OPENING], body_start)
             marks.sort()
         return found
 
     def _among_mentions(self, stored: Sequence[Mentions]) -> list[list[Mark]]:
         every = np.concatenate(stored)
-        places = np.flatnonzero(np.isin(mentions.keys(every), list(self._by_feature)))
+        places = np.flatnonzero(np.isin(mentions.keys(every), list(self._by_feature), kind="sort"))
         owners = np.searchsorted(np.cumsum([len(its) for its in stored]), places, "right")
         wanted = every[places]
         columns = (owners, mentions.starts(wanted), mentions.lengths(wanted), mentions.keys(wanted))
         found: list[list[Mark]] = [[] for _ in stored]
         for owner, start, length, key in zip(*(column.tolist() for column in columns), strict=True):
-            found[owner].append(Mark(start, start + length, self._by_feature[key]))
+            found[owner].append((start, start + length, self._by_feature[key]))
         return found
 
-    def _at_anchors(self, text: str, offset: int, known: dict[int, int]) -> Iterator[Mark]:
-        unknown = (
-            anchor.start()
-            for anchor in self._anchors.finditer(text)
-            if known.get(anchor.start() + offset, 0) < anchor.end() + offset
-        )
-        for start in islice(unknown, self._most_analysed):
-            left = max(0, start - CONTEXT)
-            around = text[left : start + self._longest + CONTEXT]
-            units = [unit for unit in self._units(around) if unit.start >= start - left]
-            if units and units[0].start == start - left:
-                yield from self._beginning_with(units, around, offset + left)
+    def _at(self, text: str, start: int, offset: int) -> Iterator[Mark]:
+        left = max(0, start - CONTEXT)
+        around = text[left : start + self._longest + CONTEXT]
+        units = [unit for unit in self._units(around) if unit.start >= start - left]
+        if units and units[0].start == start - left:
+            yield from self._beginning_with(units, around, offset + left)
 
     def _anywhere(self, text: str, offset: int) -> Iterator[Mark]:
         units = self._units(text)
@@ -104,7 +97,7 @@ class Marker:
         start = units[0].start
         for phrase, number in self._by_letters.items():
             if text.startswith(phrase, start):
-                yield Mark(offset + start, offset + start + len(phrase), number)
+                yield offset + start, offset + start + len(phrase), number
         first = units[0].word
         if not first.key or (is_particle(first) and first.key not in self._openings):  # におい in に|おい|て
             return
@@ -112,7 +105,7 @@ class Marker:
         for _, end, word in units:
             key, folded = key + word.key, folded + word.folded
             if word.key and (match := self._by_form.get(key, self._by_form.get(folded))) is not None:
-                yield Mark(offset + start, offset + end, match)
+                yield offset + start, offset + end, match
 
 
 def _anchors(words: Sequence[Word]) -> list[str]:

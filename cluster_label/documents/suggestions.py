@@ -74,9 +74,10 @@ class Prefix:
 
     def __init__(self, analyzer: Analyzer, typed: str) -> None:
         self._analyzer = analyzer
-        self._spelling = _HALF_TYPED_KANA.sub("", fold_spelling(typed))
+        self._spelling = _HALF_TYPED_KANA.sub("", fold_spelling(typed)) or typed
         sound = self._spelling.translate(_TO_KATAKANA)
         self._sound = sound if _SOUNDS.fullmatch(sound) else ""
+        self._in_hiragana = hiragana(self._sound)
 
     def query(self) -> Query:
         """Finds the documents that may complete it."""
@@ -106,16 +107,16 @@ class Prefix:
     def _plausible(
         self, texts: Sequence[str], found: Sequence[Mentions], initials: Sequence[bytes]
     ) -> Iterator[tuple[int, str, int, bool]]:
-        """The mentions whose first character or first sound is right, and that read well alone."""
+        """The mentions whose first sound, or else first character, is right, and that read well alone."""
         every, sizes = np.concatenate(found), [len(its) for its in found]
         owners = np.repeat(np.arange(len(found)), sizes)
         text = "".join(texts)
         starts = np.cumsum([0, *map(len, texts)])[owners] + mentions.starts(every)
         lengths = mentions.lengths(every)
-        fits = self._has_first_character(text, starts)
-        if self._sound:  # older documents have no initials
-            sounds = b"".join([its.ljust(size) for its, size in zip(initials, sizes, strict=True)])
-            fits |= np.frombuffer(sounds, np.uint8) == _initial(self._sound)
+        if self._sound and list(map(len, initials)) == sizes:  # format 1 has no initials
+            fits = np.frombuffer(b"".join(initials), np.uint8) == _initial(self._sound)
+        else:
+            fits = self._has_first_character(text, starts)
         fits &= ~mentions.have(every, mentions.AWKWARD) & (lengths > 1) & (lengths <= LONGEST_SUGGESTION)
         columns = (owners, starts, lengths, mentions.keys(every), mentions.have(every, mentions.WHOLE))
         for owner, start, length, key, is_whole in zip(*(c[fits].tolist() for c in columns), strict=True):
@@ -123,12 +124,19 @@ class Prefix:
 
     def _has_first_character(self, text: str, starts: NDArray[Any]) -> NDArray[np.bool_]:
         firsts = np.frombuffer(text.encode("utf-32-le"), np.uint32)[starts]
-        return np.isin(firsts, [c for c in set(firsts.tolist()) if _folded(chr(c))[:1] == self._spelling[:1]])
+        return np.fromiter(map(_folded_code, firsts.tolist()), np.uint32, len(firsts)) == ord(
+            self._spelling[0]
+        )
 
     def _begins(self, phrase: str) -> bool:
         return _folded(phrase).startswith(self._spelling) or (
-            bool(self._sound) and _reading(self._analyzer, phrase).startswith(hiragana(self._sound))
+            bool(self._sound) and _reading(self._analyzer, phrase).startswith(self._in_hiragana)
         )
+
+
+@lru_cache(maxsize=20_000)
+def _folded_code(code: int) -> int:
+    return ord(fold_spelling(chr(code))[:1] or " ")
 
 
 _folded = lru_cache(maxsize=50_000)(fold_spelling)

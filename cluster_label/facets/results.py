@@ -118,7 +118,8 @@ class Facets:
     @property
     def total(self) -> int:
         """All matches of the query."""
-        return int(self.response["hits"].get("total", {}).get("value", len(self.texts)))
+        total = self.response["hits"].get("total", len(self.texts))  # a number with rest_total_hits_as_int
+        return int(total["value"] if isinstance(total, dict) else total)
 
     @property
     def match(self) -> str:
