@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from cluster_label.text.mentions import Integers
 from cluster_label.topics.terms import Terms, scaled_columns, unit_rows
 
-FEWEST_COPIES = 10
+FEWEST_COPIES, LEAST_SHARE = 10, 0.02  # fewer are grouped as any other texts are
+ALWAYS_ENOUGH = 200
 FEWEST_WORDS = 7  # shorter answers agree by chance
 LIKE_THE_LETTER = 0.5  # a copy's cosine with the mean of the copies, on words without weights
 LIKE_EACH_OTHER = 0.45  # the mean cosine of two copies
@@ -20,12 +21,13 @@ def near_copies(terms: Terms, texts: Integers, repeats: Integers) -> Integers:
     words = scaled_columns(terms.counts[texts], terms.is_word.astype(np.float32))
     words.data[:] = 1
     long = np.flatnonzero(np.diff(words.indptr) >= FEWEST_WORDS)
+    fewest = min(max(FEWEST_COPIES, LEAST_SHARE * repeats.sum()), ALWAYS_ENOUGH)
     words, repeats = unit_rows(words[long]), repeats[long]
     found = np.full(len(long), -1)
     for members in _guesses(words, repeats):
         members = members[found[members] < 0]
         for _ in range(_REFINEMENTS):
-            if repeats[members].sum() < FEWEST_COPIES:
+            if repeats[members].sum() < fewest:
                 break
             mean = repeats[members] @ words[members] / repeats[members].sum()
             # Its squared length is the mean cosine of all pairs, each text with itself included.

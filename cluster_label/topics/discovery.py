@@ -21,6 +21,7 @@ from cluster_label.topics.terms import Terms, sums_by_group
 from cluster_label.topics.themes import theme_name, themes_of
 
 TEXTS_FOR_PAIRS = 200  # among more texts than this, two rows are chance and no topic
+_SPARES = (0, 1, 3, 8)
 
 
 class Discovered(NamedTuple):
@@ -49,22 +50,29 @@ class Discovery:
         if options.clusters:
             letters[letters >= (options.clusters + 1) // 2] = -1
         others, count = texts[letters < 0], int(letters.max(initial=-1)) + 1
-        groups = np.full(len(others), -1)
-        if len(others) and options.clusters != count:
-            embeddings = None if model is None else embed(model, [corpus.texts[text] for text in others])
-            grouper = Grouper(self.terms.vectors(others), self._repeats[others], self._min_size, embeddings)
-            groups = grouper.exactly(options.clusters - count) if options.clusters else grouper.natural()
-            groups[groups >= (options.max_clusters or MAX_CLUSTERS) - count] = -1
+        copies = [learn_letter(self.terms, texts[letters == letter]) for letter in range(count)]
+        if not len(others) or options.clusters == count:
+            return self._named(copies, None, bool)
+        embeddings = None if model is None else embed(model, [corpus.texts[text] for text in others])
+        grouper = Grouper(self.terms.vectors(others), self._repeats[others], self._min_size, embeddings)
         on_grouped()
-        definitions = [learn_letter(self.terms, texts[letters == letter]) for letter in range(count)]
-        definitions += learn_words(corpus, self.terms, others, groups)
-        first = None
-        if model is not None:
-            first = np.full(len(corpus.texts), -1)
-            first[texts], first[others] = letters, np.where(groups < 0, -1, groups + count)
-        # A given number must stand, and a model's topics need not share words.
-        is_strict = not options.clusters and model is None
-        return self._named(definitions, first, lambda own: any(n.makes_a_topic or not is_strict for n in own))
+
+        def topics_of(groups: Integers, is_real: Callable[[list[Named]], bool]) -> Discovered:
+            groups[groups >= (options.max_clusters or MAX_CLUSTERS) - count] = -1
+            first = None
+            if model is not None:  # its topics need not share words, so words cannot decide them
+                first = np.full(len(corpus.texts), -1)
+                first[texts], first[others] = letters, np.where(groups < 0, -1, groups + count)
+            return self._named(copies + learn_words(corpus, self.terms, others, groups), first, is_real)
+
+        if not options.clusters:
+            return topics_of(grouper.natural(), _makes_a_topic if model is None else bool)
+        # A group may lose its texts to one with the same words. Then a spare one takes its place.
+        for spare in _SPARES:
+            found = topics_of(grouper.exactly(options.clusters - count + spare), bool)
+            if len(found.definitions) == options.clusters:
+                break
+        return found
 
     def describe(self, first: Integers, names: Sequence[str] = ()) -> Discovered:
         """Topics for groups that another method made and, if `names` are given, named."""
@@ -92,6 +100,8 @@ class Discovery:
                 for place, own in enumerate(candidates)
                 if repeats[members[place]].sum() >= self._min_size and is_real(own)
             ]
+            if most := self._options.clusters:
+                real = sorted(sorted(real, key=lambda place: -repeats[members[place]].sum())[:most])
             if len(real) == len(definitions):
                 break
             definitions = [definitions[place] for place in real]
@@ -147,3 +157,7 @@ class Discovery:
                 name = next((text for text in offers if text and text not in taken), names[theme])
                 themes = [name if into[topic] == theme else text for topic, text in enumerate(themes)]
         return themes
+
+
+def _makes_a_topic(candidates: list[Named]) -> bool:
+    return any(named.makes_a_topic for named in candidates)

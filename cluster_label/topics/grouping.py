@@ -7,16 +7,18 @@ from scipy.sparse import csr_array
 from cluster_label.facets.steps.clustering import renumbered
 from cluster_label.facets.steps.graph import communities, nearest_neighbours, neighbour_graph
 from cluster_label.text.mentions import Integers
-from cluster_label.topics.embeddings import with_embeddings
+from cluster_label.topics.embeddings import nearest_centres, with_embeddings
 from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, unit_rows
 
 LEAST_COSINE = 0.08  # of neighbours
-COARSEST, FINEST = 1.5, 4.0
-TEXTS_AT_RESOLUTION_ONE = 400  # the resolution grows with the root of the number of texts
-FINER_WITH_EMBEDDINGS = 2.0  # their neighbours agree more, so communities come out larger
+COARSEST, FINEST = ((20, 100), (0.8, 1.5)), 6.5  # the first by number of texts: 0.8 for 20, and 1.5 from 100
+TEXTS_AT_RESOLUTION_ONE = 400
+PULL = 0.12  # of a group's links, beyond what the other's size explains
+FINER_WITH_EMBEDDINGS = 2.3  # their neighbours agree more, so communities come out larger
 TOPICALITY_POWER = 0.2
 TWINS = 0.7  # groups whose centres have this cosine are one
 RELATED, SIZE_PENALTY = 0.05, 0.5
+MOST_GROUPS = 600  # joining them takes cubic time
 _FINER_STEPS = 6
 _PRIOR_CHANCE, _PRIOR_PAIRS = 0.05, 6
 
@@ -27,9 +29,9 @@ class Grouper:
     ) -> None:
         """`repeats` counts the rows that have each text, and `min_size` is in rows."""
         self._vectors, self._repeats, self._min_size = vectors, repeats, min_size
-        self._resolution = float(np.clip((len(repeats) / TEXTS_AT_RESOLUTION_ONE) ** 0.5, COARSEST, FINEST))
+        self._embeddings = embeddings
+        self._resolution = resolution_for(len(repeats), embeddings is not None)
         if embeddings is not None:
-            self._resolution *= FINER_WITH_EMBEDDINGS
             self._graph = neighbour_graph(with_embeddings(vectors, embeddings))
             return
         # A first grouping shows which words keep to a subject. The second trusts those more.
@@ -41,7 +43,10 @@ class Grouper:
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""
-        return self._joined(self._at(self._resolution), TWINS)
+        groups = self._joined(self._mended(self._at(self._resolution, min_size=1)), TWINS)
+        if self._embeddings is None or groups.max() < 0:
+            return groups
+        return self._by_size(nearest_centres(self._vectors, self._embeddings, groups))
 
     def exactly(self, count: int) -> Integers:
         """This many groups, if the texts differ enough. Unrelated ones are left out rather than joined."""
@@ -55,17 +60,40 @@ class Grouper:
         into = joined(sums_by_group(self._vectors, groups), sizes, fewest=count, least=RELATED, centred=True)
         return self._by_size(np.append(into, -1)[groups], count)
 
-    def _at(self, resolution: float) -> Integers:
-        return self._by_size(communities(self._graph, resolution))
+    def _mended(self, groups: Integers) -> Integers:
+        """Modularity cuts any large group into pieces. Join one to another that gets much of its links."""
+        links = sums_by_group(sums_by_group(self._graph, groups).T, groups).toarray()
+        into = np.arange(len(links))
+        for _ in range(len(links) - 1):
+            totals = links.sum(axis=1)
+            pulls = links / np.maximum(totals, 1e-12)[:, None] - totals / max(totals.sum(), 1e-12)
+            np.fill_diagonal(pulls, 0)
+            gone, kept = np.unravel_index(pulls.argmax(), pulls.shape)
+            if pulls[gone, kept] < PULL:
+                break
+            links[kept] += links[gone]
+            links[:, kept] += links[:, gone]
+            links[gone] = links[:, gone] = 0
+            into[into == gone] = kept
+        return self._by_size(np.append(into, -1)[groups])
 
-    def _by_size(self, groups: Integers, most: int | None = None) -> Integers:
+    def _at(self, resolution: float, min_size: int | None = None) -> Integers:
+        return self._by_size(communities(self._graph, resolution), MOST_GROUPS, min_size)
+
+    def _by_size(self, groups: Integers, most: int | None = None, min_size: int | None = None) -> Integers:
         groups = np.where(np.diff(self._vectors.indptr) > 0, groups, -1)
-        of_rows = renumbered(np.repeat(groups, self._repeats), self._min_size, most)
+        of_rows = renumbered(np.repeat(groups, self._repeats), min_size or self._min_size, most)
         return of_rows[np.cumsum(self._repeats) - 1]
 
     def _joined(self, groups: Integers, least: float) -> Integers:
         into = joined(sums_by_group(self._vectors, groups), np.bincount(groups[groups >= 0]), least=least)
         return self._by_size(np.append(into, -1)[groups])
+
+
+def resolution_for(texts: int, has_embeddings: bool) -> float:
+    """It grows with the root of the number of texts. A handful may well be all one topic."""
+    usual = (texts / TEXTS_AT_RESOLUTION_ONE) ** 0.5 * (FINER_WITH_EMBEDDINGS if has_embeddings else 1)
+    return float(np.clip(usual, np.interp(texts, *COARSEST), FINEST))
 
 
 def joined(

@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_label.facets.options import FacetOptions
 from cluster_label.facets.steps import formulas
-from cluster_label.text import fold
+from cluster_label.text import fold_spelling
 from cluster_label.text.mentions import Integers
 from cluster_label.topics.corpus import Corpus, Places
 from cluster_label.topics.phrases import Phrase, Phrases, query_of
@@ -22,7 +22,8 @@ STATEMENT, LONGER_NAME, ONE_LETTER, GENERAL = 2.4, 1.4, 0.6, 0.25
 FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 3, 0.1  # rows, and their share of the group
 LEAST_CONCORDANCE = 0.2  # of a statement that takes the place of its subject
 CONTRADICTED = 0.5  # a statement is no label if this many say the opposite, for each that says it
-LEAST_COVERAGE, LEAST_SCORE = 0.23, 0.2  # a group with no such phrase is no topic
+# A group with no phrase of such a coverage and score is no topic.
+ENOUGH_FOR_A_TOPIC = ((0.23, 0.2), (0.15, 0.33))
 
 Said = tuple[tuple[str, ...], str]  # a phrase's keys and mood
 
@@ -37,7 +38,7 @@ class Named(NamedTuple):
 
     @property
     def makes_a_topic(self) -> bool:
-        return self.is_telling and self.coverage >= LEAST_COVERAGE and self.score >= LEAST_SCORE
+        return self.is_telling and any(self.coverage >= c and self.score >= s for c, s in ENOUGH_FOR_A_TOPIC)
 
 
 class Namer:
@@ -59,10 +60,12 @@ class Namer:
         inside = np.zeros(len(among), np.int64)
         inside[members] = self._repeats[members]
         common = _common_statements(support, read) if statements else set()
+        # A phrase of one row is a last resort, for texts that a model or a user's clusterer has grouped.
+        fewest = min(2, max(support.values(), default=0))
         worth = {
             said: _worth(*said, said in common)
             for said, count in support.items()
-            if count >= min(2, size) and (statements or not said[1])
+            if count >= fewest and (statements or not said[1])
         }
         named = []
         for said in sorted(worth, key=lambda s: (-worth[s] * support[s] ** COVERAGE_POWER, s))[
@@ -77,8 +80,9 @@ class Namer:
                 # Its words may meet in a text that does not say the phrase, so both shares count.
                 coverage = (cr**self._options.concordance_weight * min(cr, support[said] / read)) ** 0.5
                 score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * worth[said]
+                is_telling = _is_telling(*said) and fewest > 1
                 is_statement = said in common and cr >= LEAST_CONCORDANCE
-                named.append(Named(score, phrase.text, said[0], coverage, is_statement, _is_telling(*said)))
+                named.append(Named(score, phrase.text, said[0], coverage, is_statement, is_telling))
         return _with_predicate_first(sorted(named, key=lambda one: (-one.score, -len(one.text), one.text)))
 
     def _of(self, text: int) -> dict[Said, Phrase]:
@@ -115,7 +119,7 @@ def distinct(candidates: Sequence[Sequence[Named]], count: int) -> list[list[Nam
     taken: set[object] = set()
     for is_label in (True, False):
         for named, group in offers:
-            marks = {frozenset(named.keys), fold(named.text)}
+            marks = {frozenset(named.keys), fold_spelling(named.text)}
             has_room = not chosen[group] if is_label else 0 < len(chosen[group]) < count
             if has_room and not marks & taken:
                 chosen[group].append(named)

@@ -13,9 +13,9 @@ MOST_WORDS = 50
 LEAST_WEIGHT = 0.03  # a topic's weights have length one
 TOPICALITY_POWER = 0.3
 STEPS, STEP_SIZE, SHARPNESS = 15, 0.75, 40.0
-THRESHOLD_SHARE = 0.3  # of the score of a topic's median text
+THRESHOLD_SHARE = 0.22  # of the score of a topic's median text
 _STEP = 0.01  # weights are saved with two decimals
-LETTER_WORDS, LETTER_THRESHOLD_SHARE = 100, 0.5
+LETTER_WORDS, LETTER_THRESHOLD_SHARE = 100, 0.9  # the latter of the score of its weakest copy
 
 
 def learn_letter(terms: Terms, copies: Integers) -> Definition:
@@ -26,7 +26,7 @@ def learn_letter(terms: Terms, copies: Integers) -> Definition:
     shares[shares < LEAST_WEIGHT] = 0
     heaviest = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist()
     words = {terms.spelling(term): round(shares.item(term), 2) for term in heaviest}
-    threshold = round(LETTER_THRESHOLD_SHARE * float(np.median(held @ shares)), 2)
+    threshold = round(LETTER_THRESHOLD_SHARE * float((held @ shares).min()), 2)
     return Definition("", words=words, threshold=threshold, near_copies=True)
 
 

@@ -82,7 +82,7 @@ def by_column(
 ) -> SegmentTable:
     """`topics` has the topic of each of `rows`, negative for none, and `themes` the topics of each theme."""
     column = find_column(records, column)
-    names, segments, is_time = _segments([records[row].columns.get(column) for row in rows.tolist()])
+    names, segments, is_time = _segments(column, [records[row].columns.get(column) for row in rows.tolist()])
     place_of = {segment: place for place, segment in enumerate(segments)}
     counts = np.zeros((len(labels) + 1, len(segments)), np.int64)
     np.add.at(counts, (np.maximum(topics, -1), np.array([place_of[name] for name in names], np.int64)), 1)
@@ -117,13 +117,13 @@ def significance(counts: Integers, sizes: Integers) -> NDArray[np.float64]:
     return adjusted
 
 
-def _segments(cells: list[Any]) -> tuple[list[str], list[str], bool]:
+def _segments(column: str, cells: list[Any]) -> tuple[list[str], list[str], bool]:
     """Each cell's segment, the segments in order, and whether they are periods."""
     texts = [_as_text(cell) for cell in cells]
     rows = Counter(text for text in texts if text)
     # One "不明" among the dates must not turn them all into text.
-    usable = [text for text in rows if not is_unknown(text) and ColumnType().see(text)]
-    kind = ColumnType()
+    usable = [text for text in rows if not is_unknown(text) and ColumnType(name=column).see(text)]
+    kind = ColumnType(name=column)
     for text in usable:
         kind.see(text)
     is_typed = sum(rows[text] for text in usable) >= NEARLY_ALL * sum(

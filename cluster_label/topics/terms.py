@@ -101,6 +101,9 @@ class Terms:
     def _commonest_units(self) -> Integers:
         corpus = self._corpus
         rarest_first = np.argsort(np.bincount(corpus.numbers, minlength=len(corpus.units)), kind="stable")
+        # Of synonyms, the user's normal form.
+        is_normal = np.array([unit.is_users and unit.folded == unit.key for unit in corpus.units])
+        rarest_first = rarest_first[np.argsort(is_normal[rarest_first], kind="stable")]
         commonest = np.zeros(len(corpus.by_key.names), np.int64)
         commonest[corpus.by_key.of_unit[rarest_first]] = rarest_first  # the last one written stays
         return commonest

@@ -54,11 +54,28 @@ def test_english_labels_are_whole_phrases_in_any_case_and_number():
     assert labels == {"search engine": [0, 1, 2], "bank of england": [3, 4, 5]}
 
 
-@pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper"), FacetOptions(clusters=3)])
-@pytest.mark.parametrize("texts", [[], [""], ["", "。"], ["猫"], ["猫", "犬"], ["猫", ""], ["猫"] * 3])
-def test_next_to_nothing_gives_each_text_one_place(texts, options):
+@pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper")])
+@pytest.mark.parametrize(
+    ("texts", "ungrouped"),
+    [
+        ([], []),
+        ([""], ["0"]),
+        (["", "。"], ["0", "1"]),
+        (["猫"] * 3, []),
+        (["猫", "", "猫", "。"], ["1", "3"]),
+    ],
+)
+def test_texts_without_a_word_are_ungrouped_and_equal_ones_are_not(texts, ungrouped, options):
     facets = cluster_texts(texts, options=options)
-    assert sum(len(c.positions) for c in facets.clusters) + len(facets.ungrouped) == len(texts)
+    assert [hit.id for hit in facets.ungrouped] == ungrouped
+    assert [c.documents for c in facets.clusters] == (
+        [[str(place) for place, text in enumerate(texts) if text == "猫"]] if "猫" in texts else []
+    )
+
+
+def test_a_text_like_no_other_is_ungrouped():
+    facets = cluster_texts(["天文台の彗星", "昼食はそば", "彗星と天文台"])
+    assert [hit.body for hit in facets.ungrouped] == ["昼食はそば"]
 
 
 def test_limits_on_clusters_and_filters_on_words_and_labels():
