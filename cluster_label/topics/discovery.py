@@ -129,7 +129,7 @@ class Discovery:
         for definition, texts, own, all_own in zip(definitions, members, labels, candidates, strict=True):
             offers = [named.text for named in own]
             if labeller := self._options.labeller:
-                rows = [self._corpus.texts[text] for text in np.repeat(texts, self._repeats[texts])]
+                rows = [self._corpus.texts[text] for text in np.repeat(texts, self._repeats[texts]).tolist()]
                 theirs = custom.labels_from(labeller, rows, offers)
                 offers = [text for text in theirs if text not in self._options.excluded_labels] + offers
             # Where other groups took all its phrases, its best one is told apart by a word.

@@ -9,14 +9,12 @@ from scipy.sparse import csr_array
 
 from cluster_label.errors import ClusterLabelError, InputError
 from cluster_label.facets.steps.graph import NEIGHBOURS
-from cluster_label.text.mentions import Integers
-from cluster_label.topics.terms import Floats, sums_by_group, unit_rows
+from cluster_label.topics.terms import Floats
 
 Model = str | Path | Callable[[list[str]], ArrayLike]
 """A Sentence Transformers model's name or folder, or a function from texts to a row of numbers for each."""
 
 EMBEDDING_SHARE = 0.6  # of the likeness of two texts; the rest is that of their words
-LEAST_LIKENESS = 0.15
 _CELLS_AT_ONCE = 10_000_000
 
 
@@ -46,15 +44,6 @@ def with_embeddings(vectors: csr_array, embeddings: Floats) -> csr_array:
     found = csr_array((np.concatenate(values).ravel(), np.concatenate(nearest).ravel(), starts), (size, size))
     found.eliminate_zeros()
     return found
-
-
-def nearest_centres(vectors: csr_array, embeddings: Floats, groups: Integers) -> Integers:
-    """Each text's group once more, by its likeness to the groups' centres, or -1 if it is like none."""
-    centres = sums_by_group(embeddings, groups)
-    centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
-    likeness = EMBEDDING_SHARE * (embeddings @ centres.T)
-    likeness += (1 - EMBEDDING_SHARE) * (vectors @ unit_rows(sums_by_group(vectors, groups)).T).toarray()
-    return np.where(likeness.max(axis=1) < LEAST_LIKENESS, -1, likeness.argmax(axis=1))
 
 
 def _load(name: str) -> Callable[[list[str]], ArrayLike]:

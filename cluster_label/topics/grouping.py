@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from cluster_label.facets.steps.clustering import renumbered
 from cluster_label.facets.steps.graph import communities, nearest_neighbours, neighbour_graph
 from cluster_label.text.mentions import Integers
-from cluster_label.topics.embeddings import nearest_centres, with_embeddings
+from cluster_label.topics.embeddings import with_embeddings
 from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, unit_rows
 
 LEAST_COSINE = 0.08  # of neighbours
@@ -29,7 +29,6 @@ class Grouper:
     ) -> None:
         """`repeats` counts the rows that have each text, and `min_size` is in rows."""
         self._vectors, self._repeats, self._min_size = vectors, repeats, min_size
-        self._embeddings = embeddings
         self._resolution = resolution_for(len(repeats), embeddings is not None)
         if embeddings is not None:
             self._graph = neighbour_graph(with_embeddings(vectors, embeddings))
@@ -43,10 +42,7 @@ class Grouper:
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""
-        groups = self._joined(self._mended(self._at(self._resolution, min_size=1)), TWINS)
-        if self._embeddings is None or groups.max() < 0:
-            return groups
-        return self._by_size(nearest_centres(self._vectors, self._embeddings, groups))
+        return self._joined(self._mended(self._at(self._resolution, min_size=1)), TWINS)
 
     def exactly(self, count: int) -> Integers:
         """This many groups, if the texts differ enough. Unrelated ones are left out rather than joined."""

@@ -40,9 +40,9 @@ class Topic(Cluster):
     """Ids of the rows that have this as their second topic."""
     near_copies: bool
 
-    def to_json(self, id: int) -> dict[str, Any]:
+    def to_json(self, id: int, matches: int | None = None) -> dict[str, Any]:
         return {
-            **super().to_json(id),
+            **super().to_json(id, matches),
             "theme": self.theme,
             "count": len(self.documents),
             "share": self.share,

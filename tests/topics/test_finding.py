@@ -21,9 +21,13 @@ def groups(topics):
 
 def test_labels_say_what_people_say_and_their_ratio_counts_the_rows_with_their_words(survey, survey_rows):
     assert groups(survey).keys() >= {
-        "駐車場が少ない", "バスを増やしてほしい", "海鮮丼がおいしい", "案内板が分かりにくい", "Wi-Fiがつながらない",
+        "駐車場が少ない",
+        "バスを増やしてほしい",
+        "海鮮丼がおいしい",
+        "案内板が分かりにくい",
+        "Wi-Fiがつながらない",
         "温泉が気持ちよい",
-    }  # fmt: skip
+    }
     topic = next(topic for topic in survey.clusters if topic.label == "トイレが汚い")
     words = ("汚い", "汚く", "汚かっ")
     holders = {

@@ -62,7 +62,7 @@ def test_dates_go_by_month_numbers_by_band_and_spellings_together():
     assert table(list(range(18, 80))).segments[:2] == ["10–19", "20–29"]
     assert table(["１００代", "20代", "２０代 ", "不明"]).segments == ["20代", "１００代", "不明"]
     assert table([f"店{n}" for n in range(100)]).sizes[-1] == 70
-    with pytest.raises(InputError, match='no column "bodi".*Did you mean "body"'):
+    with pytest.raises(InputError, match=r'no column "bodi".*Did you mean "body"'):
         apply_topics([{"body": "バス"}], BUS_AND_PARK).by("bodi")
 
 
