@@ -98,10 +98,9 @@ def _phrases(runs: Runs, keys: list[str], firsts: Integers, counts: Integers, tr
 def _inner_nouns(runs: Runs, stop_keys: Collection[str], places: Integers) -> Integers:
     """The same for the nouns inside words: 東京 in 東京都."""
     rows, keys, words = array("q"), [], runs.words
+    places = places[np.array([len(word.parts) > 1 for word in words], np.bool_)[places]]
     for place, start in zip(places.data, runs.starts[places].data, strict=True):
-        word = words[place]
-        # A synonym is one feature, and a user's word of one unit is no noun inside itself.
-        for unit in () if len(word.parts) < 2 or word.is_synonym else word.parts:
+        for unit in () if words[place].is_synonym else words[place].parts:  # a synonym is one feature
             if unit.tag in _NOUNS and unit.key not in stop_keys:
                 rows.extend((place, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
                 keys.append(unit.key)

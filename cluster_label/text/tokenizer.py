@@ -93,8 +93,12 @@ class Tokenizer:
             self._by_spelling.clear()
             self._by_entry.clear()
         surface, entry = morpheme.surface(), morpheme.word_id()
-        units = [word for unit in morpheme.split("A", add_single=False) for word in self._classify(unit)]
-        learnt = self._classify(morpheme, tuple([part for word in units for part in word.parts or (word,)]))
+        parts: tuple[Word, ...] = ()
+        for unit in morpheme.split("A", add_single=False):
+            # A word's group of synonyms goes by its own key, which is made of its parts' own.
+            for word in self._classify(unit) if self.synonyms else self._as_spelt(unit):
+                parts += word.parts or (word,)
+        learnt = self._classify(morpheme, parts)
         if self.synonyms:
             learnt = list(map(self.synonyms.applied, learnt))
         self._by_spelling[surface, entry] = learnt
