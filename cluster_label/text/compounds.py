@@ -127,18 +127,20 @@ def _shape(run: str) -> _Shape:
         core_end = end - len(_OPTIONAL_NUMBER) * compound[0].endswith(_OPTIONAL_NUMBER)
         for first, last, words in _parts(tags, begin, end):
             part = tags[first:last]
-            if any(tag in part for tag in _NAMES_A_THING):
+            if (of_part := _traits(part)) is not None:
                 traits = mentions.OPENS * (first <= core_begin) | mentions.CLOSES * (last >= core_end)
-                phrases.extend(
-                    (first, last - first, traits | _traits(part) | mentions.word_count_trait(words))
-                )
+                phrases.extend((first, last - first, traits | of_part | mentions.word_count_trait(words)))
     for place, tag in enumerate(tags):
         if tag in _LONE_WORDS:
             phrases.extend((place, 1, _LONE_WORDS[tag] | mentions.LATIN))
     return _Shape(phrases.tobytes(), in_compounds.tobytes())
 
 
-def _traits(part: str) -> int:
+@lru_cache(maxsize=20_000)
+def _traits(part: str) -> int | None:
+    """Those that do not depend on where it stands. None if it is no feature."""
+    if set(part).isdisjoint(_NAMES_A_THING):
+        return None
     bare = part.removesuffix(_OPTIONAL_NUMBER)
     return (
         mentions.PROPER * (w.PROPER_NOUN in bare or w.LATIN_NAME in bare)

@@ -16,7 +16,7 @@ _LOOSE_ENDINGS = {"中", "後", "前", "時", "等", "側", "内", "外", "上",
 _ERAS = ("明治", "大正", "昭和", "平成", "令和")
 _DATE = re.compile(rf"(?:{'|'.join(_ERAS)})?[\d元〇一二三四五六七八九十]+(?:年度?|月|日)")
 _SEPARATORS = re.compile(r"[\s・=]")
-_PLAIN = re.compile("(?:(?![ガケ])[ぁ-ゖァ-ヴー一-鿿])+")
+_PLAIN = re.compile("[ぁ-ゖァ-カキ-グゲ-ヴー一-鿿]+")  # without ガ, ケ and ヶ
 _STEM = re.compile("[一-鿿].{0,3}[ぁ-ゟ]")
 _MARKS = {
     "・": words.MIDDLE_DOT,

@@ -107,7 +107,8 @@ class Tokenizer:
 
     def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
         surface, pos = morpheme.surface(), morpheme.part_of_speech()
-        if morpheme.dictionary_id() > 0 and (users := self._user_word(surface, morpheme.normalized_form())):
+        is_users = self._has_user_words and morpheme.dictionary_id() > 0
+        if is_users and (users := self._user_word(surface, morpheme.normalized_form())):
             return [users]
         # Sudachi knows some English words (Search is サーチ) and not others, so it decides on none.
         if fold(surface).isascii() or has_latin(surface):
