@@ -67,7 +67,7 @@ def _read(tokens: Iterator[re.Match[str]], depth: int) -> Iterator[Item]:
     """Up to the bracket that closes this depth. One that closes nothing, as in `1) foo`, is skipped."""
     check_range("The depth of brackets in a query", depth, 0, MAX_DEPTH)
     for token in tokens:
-        excluded, alternative = bool(token["minus"]), bool(token["either"])
+        excluded, alternative = _excludes(token), bool(token["either"])
         if token["close"]:
             if depth:
                 return
@@ -76,6 +76,12 @@ def _read(tokens: Iterator[re.Match[str]], depth: int) -> Iterator[Item]:
                 yield Group(inner, excluded, alternative)
         elif text := (token["word"] or token["quoted"] or token["cornered"] or "").strip():
             yield Term(text, not token["word"], excluded, alternative)
+
+
+def _excludes(token: re.Match[str]) -> bool:
+    """A dash at both ends sets off a subtitle: 白書 －防災編－. Many words end in ー."""
+    minus = token["minus"]
+    return bool(minus) and (minus == "ー" or not (token["word"] or "").endswith(minus))
 
 
 def _size(item: Item) -> int:

@@ -16,7 +16,6 @@ FEWEST_SAMPLED = 20
 SAMPLED_FROM = 2_000  # matches on each shard
 SPARE = 4  # candidates counted beyond those wanted
 
-_ONE_TERM = re.compile("[一-鿿ァ-ヺ][一-鿿ァ-ヺー]*")
 _MINUS = "-－−‐–ー"
 # All but the last word stays as it was typed, and so does a sign before that word.
 _LAST_WORD = re.compile(r"""[^\s"“”＂「｢」｣(（)）\-－−‐–ー][^\s"“”＂「｢」｣(（)）]*\Z""")
@@ -32,7 +31,7 @@ class Suggestion:
 
 def suggestions_for(index: OwnIndex, typed: str, size: int) -> list[Suggestion]:
     def matches(query: str) -> Query:
-        if _ONE_TERM.fullmatch(query):  # the same as below, in a third of the time
+        if _is_one_term(query):  # the same as below, in a third of the time
             return index.typed(query)
         return {"bool": to_clauses(parse_query(query), index.analyzer, index.typed)}
 
@@ -64,6 +63,11 @@ def suggestions_for(index: OwnIndex, typed: str, size: int) -> list[Suggestion]:
     found = [Suggestion(query, count) for query, count in zip(queries, counts, strict=True) if count]
     whole = [short for short in found if not any(_is_piece_of(short, long) for long in found)]
     return sorted(whole, key=lambda suggestion: -suggestion.count)[:size]
+
+
+def _is_one_term(query: str) -> bool:
+    """Without hiragana or Latin letters, it has neither particles nor operators."""
+    return query[:1] not in _MINUS and all("ァ" <= letter <= "鿿" and letter.isalpha() for letter in query)
 
 
 def _is_piece_of(short: Suggestion, long: Suggestion) -> bool:

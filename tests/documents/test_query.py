@@ -18,6 +18,7 @@ from cluster_label.errors import InputError
             [Term("ダム"), Term("堰", alternative=True), Term("川"), Term("予算", excluded=True)],
         ),
         ("ダム ー予算 or", [Term("ダム"), Term("予算", excluded=True), Term("or")]),
+        ("白書 －防災編－ ーサーバー", [Term("白書"), Term("防災編－"), Term("サーバー", excluded=True)]),
         ('  "" ', []),
     ],
 )

@@ -9,7 +9,6 @@ from cluster_label.engine import (
     NotOursError,
 )
 from cluster_label.errors import InputError
-from cluster_label.facets.corpus.foreign import ForeignIndex
 from cluster_label.facets.corpus.mapping import FieldMapping
 from cluster_label.facets.corpus.own import OwnIndex
 from cluster_label.facets.corpus.protocol import Target
@@ -31,4 +30,6 @@ def on_target(
                 f"{index!r} is not one index built by cluster-label, so name the fields that hold its text: "
                 "the option `title_field` and the option `body_field`, or for a search body, field_mapping."
             ) from None
+    from cluster_label.facets.corpus.foreign import ForeignIndex  # its patterns take 20 ms to compile
+
     return work(ForeignIndex(engine, index, mapping))
