@@ -1,7 +1,7 @@
 """Which words of a query count, and how well a document answers them. All scores are the engine's BM25."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from cluster_label.documents.query import Query
 from cluster_label.text import Analyzer, located
@@ -27,10 +27,14 @@ _JOINING = ("noun", "number")
 def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
     """The `should` clauses that order documents which hold all the phrases."""
     terms = terms_of(word for phrase in phrases for word in analyzer.words(phrase))
+    lengths = accumulate(map(len, phrases))
+    short = [
+        phrase for phrase, upto in zip(phrases, lengths, strict=True) if upto <= 2 * MAX_SCORED_CHARACTERS
+    ]
     in_title = {"operator": "and", "boost": WHOLE_TITLE_WEIGHT}
     return [
-        {"match": {WORDS_FIELD: terms}},
-        *({"match": {"title": {"query": phrase, **in_title}}} for phrase in phrases),
+        {"match": {WORDS_FIELD: " ".join(terms.split()[: 2 * MAX_SCORED_WORDS])}},
+        *({"match": {"title": {"query": phrase, **in_title}}} for phrase in short),
     ]
 
 

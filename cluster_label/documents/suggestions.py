@@ -124,9 +124,9 @@ class Prefix:
 
     def _has_first_character(self, text: str, starts: NDArray[Any]) -> NDArray[np.bool_]:
         firsts = np.frombuffer(text.encode("utf-32-le"), np.uint32)[starts]
-        return np.fromiter(map(_folded_code, firsts.tolist()), np.uint32, len(firsts)) == ord(
-            self._spelling[0]
-        )
+        folded = np.fromiter(map(_folded_code, firsts.tolist()), np.uint32, len(firsts))
+        fits: NDArray[np.bool_] = folded == ord(self._spelling[0])
+        return fits
 
     def _begins(self, phrase: str) -> bool:
         return _folded(phrase).startswith(self._spelling) or (

@@ -16,7 +16,7 @@ from cluster_label.evaluation.running import Progress, index_of, tracked
 from cluster_label.evaluation.significance import paired_tests
 from cluster_label.facets import Documents
 from cluster_label.facets.corpus.mapping import values_at
-from cluster_label.facets.documents import SEARCH_PARAMS
+from cluster_label.facets.searching import SEARCH_PARAMS
 from cluster_label.files import ReadOptions, Source, read_table
 
 CUTOFF = 10

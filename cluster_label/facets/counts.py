@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
-from cluster_label.documents.filters import DATE, NUMBER, Range, date_bounds, number_bounds
+from cluster_label.documents.filters import DATE, NUMBER, Range, as_range, date_bounds, number_bounds
 from cluster_label.documents.query import Query
 from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.narrowing import field_named, filter_clause
@@ -130,10 +130,8 @@ def _date_buckets(name: str, stats: Mapping[str, Any]) -> list[Bucket]:
     if not stats.get("count"):
         return []
     first, last = (_day_of(stats[end]) for end in ("min", "max"))
-    return [
-        _range_bucket(key, date_bounds(name, Range(*key.split("..")) if ".." in key else Range(key, key)))
-        for key in periods(first, last)
-    ]
+    keys = periods(first, last)
+    return [_range_bucket(key, date_bounds(name, as_range(key) or Range(key, key))) for key in keys]
 
 
 def _day_of(milliseconds: float) -> date:

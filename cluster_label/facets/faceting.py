@@ -7,9 +7,9 @@ from typing import Any
 from cluster_label.documents.highlights import Highlighter
 from cluster_label.engine import EngineError
 from cluster_label.errors import InputError
+from cluster_label.facets.corpus.bounded import these_hits
 from cluster_label.facets.corpus.concordance import EngineQueries
 from cluster_label.facets.corpus.fetched import Fetched
-from cluster_label.facets.corpus.hit_texts import these_hits
 from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.options import FacetOptions
 from cluster_label.facets.paging import add_highlights, fetch_with_page

@@ -1,5 +1,6 @@
 """Brackets, questions, partial matches, and why an answer is empty."""
 
+import re
 import uuid
 
 import pytest
@@ -117,6 +118,12 @@ def test_an_empty_answer_says_why(notes, query, options, notice):
 def test_the_longest_question_is_answered(notes):
     kanji = [chr(0x4E00 + n) for n in range(450)]
     assert ids(notes.search("見舞金は" + "".join(kanji) + "".join(reversed(kanji))))[0] == "gift"
+
+
+def test_a_pasted_text_as_long_as_a_query_may_be_finds_its_document(sample, articles):
+    text = "".join(article["body"] for article in articles if not article["body"].isascii())
+    pasted = re.sub(r"[\s「」]", "", text)[:1000]
+    assert ids(sample.search(pasted))[0] in [article["id"] for article in articles[:15]]
 
 
 def with_clause(documents, request):
