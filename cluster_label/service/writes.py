@@ -20,7 +20,7 @@ from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
 from cluster_label.service.access import access_of, writer
 from cluster_label.service.load import count_as_heavy
 from cluster_label.service.refits import refit_soon
-from cluster_label.service.wire import Cause, is_on, json_response, new_router
+from cluster_label.service.wire import Cause, ErrorEnvelope, is_on, json_response, new_router
 from cluster_label.service.write_requests import (
     Action,
     BulkOptions,
@@ -109,14 +109,16 @@ async def update_record(request: Request, index: str, id: str, options: _Options
 
 
 @router.delete(
-    "/{index}/_doc/{id:path}", response_model=Written, responses={404: {"description": "No such."}}
+    "/{index}/_doc/{id:path}", response_model=Written, responses={404: {"model": Written | ErrorEnvelope}}
 )
 async def delete_record(request: Request, index: str, id: str, options: _Options) -> Response:
     """Delete a record."""
     return await _write_one(request, index, "delete", id, options)
 
 
-@router.get("/{index}/_doc/{id:path}", response_model=Found, responses={404: {"description": "No such."}})
+@router.get(
+    "/{index}/_doc/{id:path}", response_model=Found, responses={404: {"model": Found | ErrorEnvelope}}
+)
 @router.head("/{index}/_doc/{id:path}", include_in_schema=False)
 def get_record(request: Request, index: str, id: str, options: Annotated[GetOptions, Query()]) -> Response:
     """A record as it was last written, with the version to give as `if_seq_no` and `if_primary_term`."""

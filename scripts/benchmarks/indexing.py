@@ -4,6 +4,7 @@ The larger input repeats the documents under new ids.
 """
 
 import tempfile
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -40,7 +41,10 @@ def main() -> None:
             seconds, peak = harness.run_command(
                 "index", file, "--index", name, "--replace", "--url", engine.url
             )
-            beside = f"bulk {peer:.1f} s; ratio {seconds / peer:.2f}"
+            started = time.perf_counter()
+            engine.request("POST", name, "_forcemerge", params={"max_num_segments": 1})  # waits for ours
+            merge = f"the engine merged for another {time.perf_counter() - started:.1f} s"
+            beside = f"bulk {peer:.1f} s; ratio {seconds / peer:.2f}; {merge}"
             print(f"index x{times}: {seconds:.1f} s, {peak:.0f} MB; {beside}", flush=True)
             if not options.keep:
                 delete_index(engine, name)

@@ -149,6 +149,7 @@ def main() -> bool:
         for size, name in names.items():
             file = harness.write_lines(Path(folder) / "input.jsonl", records[:: len(records) // size][:size])
             Documents(engine, name).index(file, replace=True)
+            engine.request("POST", name, "_forcemerge", params={"max_num_segments": 1})  # waits for ours
             harness.bulk_load_text(engine, f"{name}-cjk", file)
     try:
         with harness.service(engine, "--allow-writes") as service:
