@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
 MAX_DEFAULT_WORKERS = 4  # each holds a dictionary and the numeric libraries
+WORKER_BYTES = 3 << 30  # room for the largest search that the limits allow
 
 
 @app.command()
@@ -28,7 +29,12 @@ def serve(
     ] = DEFAULT_PORT,
     workers: Annotated[
         int | None,
-        Option("--workers", metavar="N", min=1, help=f"Default: one a core, up to {MAX_DEFAULT_WORKERS}."),
+        Option(
+            "--workers",
+            metavar="N",
+            min=1,
+            help=f"Default: one a core and 3 GB, up to {MAX_DEFAULT_WORKERS}.",
+        ),
     ] = None,
     public: Annotated[
         list[str] | None,
@@ -64,7 +70,7 @@ def serve(
     port = server.listening_port(host, port)
     settings = Settings(host, port, public or (), allow_origin or (), allow_host or (), allow_writes)
     engine = connect(url, timeout=timeout, progress=say, lazy=True)
-    workers = workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
+    workers = workers or _default_workers()
 
     def announce(address: str) -> None:
         say(f"Serving {engine.url} at {address}, with the API at {address}/docs. Ctrl-C stops it.")
@@ -75,6 +81,13 @@ def serve(
         server.run(engine, settings, announce)
     else:
         server.run_workers(url, timeout, settings, workers, announce)
+
+
+def _default_workers() -> int:
+    import psutil
+
+    room = max(psutil.virtual_memory().total // WORKER_BYTES, 1)
+    return min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS, room)
 
 
 def serve_in_browser(engine: "Engine", path: str = "/", public: tuple[str, ...] = ()) -> None:

@@ -1,5 +1,7 @@
 """Callers' and the service's credentials, on an engine with security."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from cluster_label import Documents, Restaurants, connect, samples
@@ -116,5 +118,13 @@ def test_writes_have_the_callers_rights_and_never_ours(cluster, client_for, reco
     ):
         responses = [service.request(method, f"/{name}/{path}", json=json, headers=who) for who in callers]
         assert [response.status_code for response in responses] == [401, 403, done], responses[-1].text
+    refused = service.put(f"/{name}/_doc/wider", json=record | {"colour": "red"}, headers=callers[-1])
+    assert refused.status_code == 403 and "colour" in refused.text
+    with ThreadPoolExecutor() as pool:
+        rebuild = pool.submit(Documents(cluster.admin, name).reindex)
+        while not rebuild.done():
+            written = service.put(f"/{name}/_doc/new", json=record, headers=callers[-1])
+            assert written.status_code == 200, written.text
+        assert rebuild.result() == len(records)
     assert service.get(f"/{name}/_doc/new").status_code == 401
     assert service.get(f"/{name}/_facets?q=放流").json()["hits"]["total"]["value"] == 1

@@ -4,6 +4,7 @@
 aggregations, and then about thirty pages of 4 MB. What a hit weighs is known from the last answer.
 """
 
+import copy
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from typing import Any
@@ -46,20 +47,22 @@ def bounded_search(
     search: Search | None = None,
 ) -> dict[str, Any]:
     """What `engine.search(index, request, params)` answers. `search` may send each body in its place."""
-    search = search or (lambda body: engine.search(index, body, params))
     size = int(request.get("size", DEFAULT_SIZE))
+    if is_many := size > PAGE_HITS:
+        before_heavy_fetch.get()()
+        # Even for an id, the engine unpacks the whole document, so it gets the time of as many pages.
+        engine = copy.copy(engine)
+        engine.timeout *= size / PAGE_HITS
+    search = search or (lambda body: engine.search(index, body, params))
     if size <= SAMPLE_HITS:
         return search(request)
     # The best hits are often the shortest, so what a few weigh says nothing about thousands.
-    is_many = size > PAGE_HITS
     key = (engine.url, index, repr([is_many, "highlight" in request, *map(request.get, _ASKED)]))
     weight = _weights.get(key)
     if weight is None and not is_many:
         weight = _weigh(search({**_without(request, _AGGREGATIONS), "size": SAMPLE_HITS})["hits"]["hits"])
     response = None
     if weight is not None and size * weight <= (MANY_HITS_BYTES if is_many else PAGE_BYTES):
-        if is_many:
-            before_heavy_fetch.get()()
         response = _unless_too_large(search, request)
     if response is None:
         response, weight = _in_pages(search, request, index)
@@ -119,7 +122,7 @@ def _fill(hits: list[Hit], search: Search, contents: Mapping[str, Any]) -> float
             )
         heaviest = max(heaviest, weight)
         size = max(1, min(PAGE_HITS, int(PAGE_BYTES / heaviest), size * GROWTH))
-        if len(hits) > PAGE_HITS or len(hits) * heaviest > PAGE_BYTES:
+        if len(hits) * heaviest > PAGE_BYTES:
             before_heavy_fetch.get()()
     hits[:] = filled
     return heaviest
