@@ -53,7 +53,8 @@ def without_breaks(text: str, *, wraps: bool = True) -> tuple[str, list[Break]]:
 
 def unbroken(spelling: str) -> str:
     """A word or compound as a text spells it, without the line wraps and invisible characters inside."""
-    return without_breaks(spelling)[0]
+    lines = [line.strip() for line in without_breaks(spelling)[0].split("\n")]
+    return (" " if spelling.isascii() else "").join(filter(None, lines))
 
 
 def fold_name(name: str) -> str:
@@ -69,7 +70,8 @@ def with_breaks(words: list[Word], breaks: list[Break], analyse: Callable[[str],
     mended: list[Word] = []
     taken = 0
     for number, its_breaks in groupby(breaks, lambda found: bisect_left(ends, found[0])):
-        word, start, wrap = words[number], ends[number] - len(words[number].surface), []
+        word, start = words[number], ends[number] - len(words[number].surface)
+        wrap: list[Word] = []
         for place, text in reversed(list(its_breaks)):  # from the end, so that the earlier places still hold
             if place == ends[number] and "\n" in text and word.key and not wrap:
                 wrap = [mark(text, LINE_WRAP)]

@@ -102,7 +102,7 @@ def _inner_nouns(runs: Runs, stop_keys: Collection[str], places: Integers) -> In
     for place, start in zip(places.data, runs.starts[places].data, strict=True):
         for unit in () if words[place].is_synonym else words[place].parts:  # a synonym is one feature
             if unit.tag in _NOUNS and unit.key not in stop_keys:
-                rows.extend((place, start, len(unit.surface), unit.awkward * mentions.AWKWARD))
+                rows.extend((place, start, len(unit.surface.rstrip()), unit.awkward * mentions.AWKWARD))
                 keys.append(unit.key)
             start += len(unit.surface)
     return np.vstack([np.frombuffer(rows, np.int64).reshape(-1, 4).T, mentions.feature_keys(keys)])

@@ -35,7 +35,8 @@ _HIDDEN = re.compile(
 )
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}>", re.IGNORECASE)
 _LINE_BREAK_TAG = re.compile(rf"</?br{_ATTRIBUTES}>\s*", re.IGNORECASE)
-_TAG = re.compile(rf"</?[A-Za-z][A-Za-z0-9:-]*+{_ATTRIBUTES}>")
+_TYPE_NAME = rf"(?!(?i:{_ELEMENT})>)[A-Z][a-z]\w*[>,]"  # Markdown mixes <br> with List<String>
+_TAG = re.compile(rf"<(?!{_TYPE_NAME})/?[A-Za-z][A-Za-z0-9:-]*+{_ATTRIBUTES}>")
 _TITLE = re.compile(rf"<title{_ATTRIBUTES}>([^<]*)</title", re.IGNORECASE)
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)")
 _SPACES = re.compile(r"[ \t\r\f]{2,}|[\t\r\f]")

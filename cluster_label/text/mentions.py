@@ -41,7 +41,8 @@ def pack(keys: Integers, starts: Integers, lengths: Integers, traits: Integers) 
 
 def of_format_1(mentions: Mentions) -> Mentions:
     """Format 1 has the top bits of the start where VERBAL and TOPIC are now. Such mentions are dropped."""
-    return mentions[mentions.view(np.int64) & (VERBAL | TOPIC) == 0]
+    kept: Mentions = mentions[mentions.view(np.int64) & (VERBAL | TOPIC) == 0]
+    return kept
 
 
 def keys(mentions: Mentions) -> Integers:

@@ -94,6 +94,17 @@ def test_a_wrap_anywhere_leaves_the_terms_as_they_were(wrap):
         assert set(wrapped["spans"].split()) == set(whole["spans"].split())
 
 
+def test_every_feature_of_wrapped_text_is_shown_as_in_clean_text():
+    def shown(text):
+        (found,) = ANALYZER.mentions(ANALYZER.split([[text]]))
+        places = zip(mentions.starts(found), mentions.lengths(found), strict=True)
+        return {unbroken(text[start : start + length]) for start, length in places}
+
+    text = "この確定申告を東京都で調べた"
+    for place in range(1, len(text)):
+        assert shown(f"{text[:place]}\n{text[place:]}") == shown(text)
+
+
 @pytest.mark.parametrize("text", ["東京\n大阪\n名古屋", "男\n女", "確定申\n\n告", "search\nengines"])
 def test_items_and_paragraphs_make_no_feature_together(text):
     (found,) = ANALYZER.mentions(ANALYZER.split([[text]]))
@@ -108,7 +119,12 @@ def test_unknown_katakana_on_two_lines_is_found_apart_and_together():
 
 @pytest.mark.parametrize(
     ("broken", "word"),
-    [("確定申\r\n告", "確定申告"), ("infor-\nmation", "information"), ("open-\nsource", "open-source")],
+    [
+        ("確定申\r\n告", "確定申告"),
+        ("東京\n都\n", "東京都"),
+        ("infor-\nmation", "information"),
+        ("open-\nsource", "open-source"),
+    ],
 )
 def test_a_broken_word_is_shown_and_keyed_whole(broken, word):
     assert unbroken(broken) == word
@@ -152,6 +168,7 @@ def test_words_and_their_parts_keep_their_places(text):
         ("<!DOCTYPE html><title>題</title><style>p {}</style><script>a<b</script><!-- 注 -->文", "文"),
         ("<p>a < b &amp;&nbsp;c &lt;br&gt; &#x3042;&#12354;<o:p></o:p></p>", "a < b & c <br> ああ"),
         ("Q&amp;A", "Q&A"),
+        ("<Span>List<String></Span><br>", "List<String>"),
     ],
 )
 def test_html_is_read_as_its_text(markup, text):
