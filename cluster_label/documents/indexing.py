@@ -26,7 +26,7 @@ from cluster_label.engine.live import LiveIndex
 from cluster_label.engine.manifest import amend_manifest
 from cluster_label.errors import InputError
 from cluster_label.files import ReadOptions, read_documents, values
-from cluster_label.files.table import BadRow
+from cluster_label.files.table import BadRow, listed
 from cluster_label.text import analyse_in_parallel
 
 Progress = Callable[[float], None]
@@ -78,9 +78,9 @@ class DocumentKind(Kind[Lexicon]):
     def check(self, base: Manifest, source: dict[str, Any]) -> dict[str, Any]:
         """Without a `body`, the text is looked for as it is in a file."""
         fields = {name: value for name, value in source.items() if name != HIDDEN_FIELD}
-        if "body" not in fields and any(isinstance(value, str) for value in fields.values()):
-            options = ReadOptions(columns={"id": "", "url": ""})
-            return next(read_documents([fields], options)).fields
+        if "body" not in fields:
+            kept = {name: fields.pop(name) for name in ("id", "url") if name in fields}
+            fields = _with_text_found(fields) | kept
         for name in TEXT_FIELDS:
             if not isinstance(fields.setdefault(name, ""), str):
                 try:
@@ -117,3 +117,12 @@ class DocumentKind(Kind[Lexicon]):
             done += len(sources)
             if self._progress:
                 self._progress(done / len(records))
+
+
+def _with_text_found(fields: dict[str, Any]) -> dict[str, Any]:
+    if not any(isinstance(value, str) for value in fields.values()):
+        return fields
+    try:
+        return next(read_documents([fields], ReadOptions(columns={"id": "", "url": ""}))).fields
+    except InputError:
+        raise InputError(f"It is not clear which of {listed(fields)} is the text. Name it `body`.") from None

@@ -22,7 +22,7 @@ from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import EngineError, MissingIndexError
 from cluster_label.engine.indices import owned_generation
 from cluster_label.engine.manifest import HIDE_MANIFEST, GenerationChanged, Manifest
-from cluster_label.engine.names import lock_alias, retired_alias, write_alias
+from cluster_label.engine.names import build_alias, is_helper_alias, lock_alias, retired_alias, write_alias
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError
 
 AliasAction = dict[str, dict[str, Any]]
@@ -44,6 +44,21 @@ def opening(generation: str) -> list[AliasAction]:
 
 def change_aliases(engine: Engine, actions: list[AliasAction]) -> None:
     engine.request("POST", "_aliases", body={"actions": actions})
+
+
+def publish(engine: Engine, name: str, generation: str, previous: str | None, *, fenced: bool) -> None:
+    """Fails if the name is not with `previous` any more, or if that was `fenced` and has been reopened."""
+    moves = [release(generation, build_alias(generation)), *opening(generation)]
+    if previous is not None:
+        moves.append(claim(previous, retired_alias(previous)))
+        if fenced:
+            moves.append(claim(generation, lock_alias(previous)))
+        for alias, details in builders.aliases_of(engine, previous).items():
+            if alias == write_alias(previous) or not is_helper_alias(alias):
+                moves.append(release(previous, alias))
+            if alias != name and not is_helper_alias(alias):  # a user's own moves with ours
+                moves.append({"add": {"index": generation, "alias": alias, **details}})
+    change_aliases(engine, [*moves, claim(generation, name, hidden=False)])
 
 
 def is_shut_out(error: ClusterLabelError) -> bool:

@@ -15,7 +15,7 @@ from cluster_label.engine import builders, bulk, fence
 from cluster_label.engine.cache import expire
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import EngineError, MissingIndexError, UnreachableError
-from cluster_label.engine.indices import SLOW_TIMEOUT, count_records, owned_generation, refresh
+from cluster_label.engine.indices import SLOW_TIMEOUT, claim_name, count_records, owned_generation, refresh
 from cluster_label.engine.manifest import (
     ATTACHMENT_ID,
     FORMAT,
@@ -28,12 +28,7 @@ from cluster_label.engine.manifest import (
 )
 from cluster_label.engine.names import (
     build_alias,
-    check_name,
-    is_helper_alias,
-    lock_alias,
     new_generation_names,
-    retired_alias,
-    write_alias,
 )
 from cluster_label.engine.placement import Placement
 from cluster_label.errors import ClusterLabelError, ConflictError, InputError, UnavailableError
@@ -80,27 +75,6 @@ def new_generation(
         finally:
             with contextlib.suppress(ClusterLabelError):  # else the next run clears it
                 generation.clean_up()
-
-
-def claim_name(engine: Engine, name: str, *, overwrite: bool, kinds: Collection[str]) -> Manifest | None:
-    """The outline of what has the name now, if anything. Raises if a new generation may not take it."""
-    check_name(name)
-    current = owned_generation(engine, name)
-    if current is not None and current.kind not in kinds:
-        raise ConflictError(
-            f"The index {name!r} holds {current.kind}, not {next(iter(kinds))}. "
-            "Choose another name, or delete it first."
-        )
-    if current is not None and not overwrite:
-        raise NameInUseError(
-            f"The index {name!r} exists. Use the option `replace` to rebuild it, "
-            "or the option `append` to add to it."
-        )
-    return current
-
-
-class NameInUseError(ConflictError):
-    """One of our indices has the name already."""
 
 
 class Generation:
@@ -203,7 +177,7 @@ class Generation:
         previous = self._previous()
         for _ in range(SWAP_ATTEMPTS):
             try:
-                fence.change_aliases(self._engine, self._alias_moves(previous, fenced))
+                fence.publish(self._engine, self.name, self.index, previous, fenced=fenced)
             except (EngineError, UnreachableError):
                 current = owned_generation(self._engine, self.name)
                 if current is None or current.generation != self.index:  # else only the answer was lost
@@ -257,19 +231,6 @@ class Generation:
     def _previous(self) -> str | None:
         current = self.replaceable()
         return current.generation if current else None
-
-    def _alias_moves(self, previous: str | None, fenced: bool) -> list[fence.AliasAction]:
-        moves = [fence.release(self.index, build_alias(self.index)), *fence.opening(self.index)]
-        if previous is not None:
-            moves.append(fence.claim(previous, retired_alias(previous)))
-            if fenced:
-                moves.append(fence.claim(self.index, lock_alias(previous)))
-            for alias, details in builders.aliases_of(self._engine, previous).items():
-                if alias == write_alias(previous) or not is_helper_alias(alias):
-                    moves.append(fence.release(previous, alias))
-                if alias != self.name and not is_helper_alias(alias):  # a user's own moves with ours
-                    moves.append({"add": {"index": self.index, "alias": alias, **details}})
-        return [*moves, fence.claim(self.index, self.name, hidden=False)]
 
 
 def _flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Listing and deleting our indices, and telling them from everyone else's."""
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -139,3 +140,24 @@ def owned_generation(engine: Engine, name: str) -> Manifest | None:
             "It is never replaced or deleted: name the index itself, or choose another name."
         )
     return current
+
+
+def claim_name(engine: Engine, name: str, *, overwrite: bool, kinds: Collection[str]) -> Manifest | None:
+    """The outline of what has the name now, if anything. Raises if a new generation may not take it."""
+    check_name(name)
+    current = owned_generation(engine, name)
+    if current is not None and current.kind not in kinds:
+        raise ConflictError(
+            f"The index {name!r} holds {current.kind}, not {next(iter(kinds))}. "
+            "Choose another name, or delete it first."
+        )
+    if current is not None and not overwrite:
+        raise NameInUseError(
+            f"The index {name!r} exists. Use the option `replace` to rebuild it, "
+            "or the option `append` to add to it."
+        )
+    return current
+
+
+class NameInUseError(ConflictError):
+    """One of our indices has the name already."""

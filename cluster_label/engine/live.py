@@ -12,8 +12,13 @@ from cluster_label.engine.cache import expire
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import MissingIndexError, NotOursError, UnreachableError
 from cluster_label.engine.field_types import FieldTypes
-from cluster_label.engine.generation import NameInUseError, claim_name
-from cluster_label.engine.indices import changes_since_fit, count_records, owned_generation
+from cluster_label.engine.indices import (
+    NameInUseError,
+    changes_since_fit,
+    claim_name,
+    count_records,
+    owned_generation,
+)
 from cluster_label.engine.intake import Report, checked_spool, typed_spool
 from cluster_label.engine.kinds import Kind, Spool
 from cluster_label.engine.manifest import (
