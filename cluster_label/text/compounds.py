@@ -39,7 +39,7 @@ _MODIFIERS = f"(?:{w.MODIFIER}[{w.SPACE}{w.HYPHEN}])*"
 
 # As in TermExtract, an unbroken series of nouns. A number counts inside one (国道1号), not before it.
 _COMPOUND = re.compile(
-    f"(?:{w.PREFIX}{_AMOUNT}|{w.LETTER}{w.HYPHEN})?"  # 第3章, X-
+    f"(?:{w.PREFIX}{_AMOUNT}|{w.LETTER}[{w.HYPHEN}{w.APOSTROPHE}])?"  # 第3章, X-, O'
     f"[{_BEFORE_A_NOUN}]*{_MODIFIERS}[{_NAMES_A_THING}]"
     f"(?:[^{_ENDS_A_COMPOUND}]*[{_CAN_CLOSE}])?"
 )

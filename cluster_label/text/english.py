@@ -14,6 +14,7 @@ from functools import cache
 from cluster_label.text.word_lists import listed
 from cluster_label.text.words import (
     ADVERB,
+    AMPERSAND,
     BEFORE_VERB,
     DETERMINER,
     GERUND,
@@ -62,8 +63,11 @@ def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
 
 _NAME_RULES = _rules(
     (_rule(VERB_OR_NOUN.upper(), after=BEFORE_VERB), VERB),  # How to Run
-    (f"[{_CAPITALISED}](?<=[a-zA-Z][{SPACE}{HYPHEN}].)", LATIN_NAME),  # inside a sentence
-    (_rule(_NOMINAL.upper(), before=f"(?:{OF}{SPACE}(?:{DETERMINER}{SPACE})?)?{LATIN_NAME}"), LATIN_NAME),
+    (f"[{_CAPITALISED}](?<=[a-zA-Z{AMPERSAND}][{SPACE}{HYPHEN}].)", LATIN_NAME),  # inside a sentence
+    (
+        _rule(_NOMINAL.upper(), before=f"(?:[{OF}{AMPERSAND}]{SPACE}(?:{DETERMINER}{SPACE})?)?{LATIN_NAME}"),
+        LATIN_NAME,
+    ),
     (_rule(LETTER.upper(), after=LATIN_NAME), LATIN_NAME),  # Mac OS X
 )
 _VERB_RULES = _rules(

@@ -29,6 +29,7 @@ _GRAMMAR_TAGS = {
     **dict.fromkeys(("を", "に", "と", "が"), words.BEFORE_CLAUSE_VERB),
     **dict.fromkeys(("為る", "出来る"), words.SURU),
     **dict.fromkeys(("は", "」", "』"), words.TOPIC_MARK),
+    "&": words.AMPERSAND,
 }
 _NEGATIONS = {"ない", "無い", "ず", "まい", "なし", "無し"}
 _LIGHT_VERBS = {"為る", "居る", "有る", "成る"}

@@ -35,6 +35,8 @@ _JOINTS = (
     f"(?<=[{ENGLISH}])(?:{w.APOSTROPHE}{w.POSSESSIVE})?{w.SPACE}(?:{_OF})?(?=[{ENGLISH}])",  # Bank of England
     f"(?<=[{ENGLISH}{w.LETTER}]){w.HYPHEN}(?=[{ENGLISH}])",  # X-ray
     f"(?<={w.LATIN_NAME}){w.SPACE}(?={w.NUMERAL})",  # Apollo 13
+    f"(?<={w.LATIN_NAME}){w.SPACE}{w.AMPERSAND}{w.SPACE}(?={w.LATIN_NAME})",  # Barnes & Noble
+    f"(?<=[{w.LETTER}{w.LATIN_NAME}]){w.APOSTROPHE}(?={w.LATIN_NAME})",  # O'Brien
 )
 # The bounds keep text without breaks cheap.
 RUN = re.compile(f"({_CONTENT}{{1,32}}(?:(?:{'|'.join(_JOINTS)}){_CONTENT}{{1,16}}){{0,16}})")

@@ -18,10 +18,11 @@ import numpy as np
 
 from cluster_label.text.mentions import Integers
 from cluster_label.text.runs import Joined, Runs, lengths
-from cluster_label.text.words import APOSTROPHE, DETERMINER, OF, POSSESSIVE, SPACE, Word
+from cluster_label.text.words import AMPERSAND, APOSTROPHE, DETERMINER, OF, POSSESSIVE, SPACE, Word
 
 MAX_SPAN = 16  # characters of the longest spelling that is a single search term
-SPACING = SPACE + APOSTROPHE + POSSESSIVE + OF + DETERMINER  # these join words into a run, not into a span
+# These join words into a run, but not into a span.
+SPACING = SPACE + APOSTROPHE + POSSESSIVE + OF + DETERMINER + AMPERSAND
 
 
 def span_terms(runs: Runs) -> list[set[str]]:

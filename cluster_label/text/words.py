@@ -20,6 +20,7 @@ MIDDLE_DOT, SPACE, HYPHEN, APOSTROPHE, LINE_WRAP, PUNCTUATION = "*", "_", "~", "
 LATIN_NAME, MODIFIER, VERB, ADVERB = "m", "q", "h", "%"  # English
 # These are settled by the words around them. A capitalised word has its class in upper case.
 NOUN_OR_VERB, VERB_OR_NOUN, PARTICIPLE, GERUND = "b", "u", "k", "i"
+AMPERSAND = "&"
 VERB_STEM = "+"  # the 待ち of 待ち時間
 BEFORE_CLAUSE_VERB = "<"  # を, に, と and が, after which such a stem is a verb
 SURU = "!"  # する and できる, which make a verb of the noun before them

@@ -42,6 +42,10 @@ def features(text, traits=0, analyzer=ANALYZER):
         ("届出ヲ提出スヘシ。これはナウマンゾウの話", ["届出", "提出", "ナウマンゾウ", "話"]),
         ("The Lord of the Rings and a set of tools", ["Lord of the Rings", "set", "tools"]),
         ("Jaguar XJ - Mac OS X | Apollo 13", ["Jaguar XJ", "Mac OS X", "Apollo", "Apollo 13"]),
+        (
+            "Smith & Wesson, pens & ink and Conan O'Brien",
+            ["Smith & Wesson", "pens", "ink", "Conan O'Brien"],
+        ),
         ("The library supports large files", ["library", "large files", "files"]),
         ("They developed distributed systems quickly", ["distributed systems", "systems"]),
     ],
