@@ -10,7 +10,7 @@ import numpy as np
 
 from cluster_label.facets.steps import formulas
 from cluster_label.facets.steps.features import Cells, Floats, Hits
-from cluster_label.text import Analyzer, fold_spelling, located, mentions
+from cluster_label.text import Analyzer, located, mentions
 from cluster_label.text.mentions import Integers
 
 if TYPE_CHECKING:
@@ -82,7 +82,8 @@ class Candidates:
         excluded = features.among(np.concatenate([hits.query_keys, excluded_keys]))
         if hits.total is not None:
             excluded |= features.holders >= hits.total
-        self._excluded_texts = set(map(fold_spelling, [*sought, " ".join(sought), *options.excluded_labels]))
+        # Keys cover the variants. These are for a phrase that is split otherwise alone than in a text.
+        self._excluded_texts = set(map(str.casefold, [*sought, " ".join(sought), *options.excluded_labels]))
         self.untried = weights * ~excluded[cells.columns]  # a cell's becomes 0 once it is checked or rejected
         self.predicted = cells.holders / cells.sizes[cells.clusters]
         self.checked: Ranking = [[] for _ in self.members]
@@ -93,7 +94,7 @@ class Candidates:
 
     def allows(self, text: str) -> bool:
         reject = self.options.reject_label
-        return fold_spelling(text) not in self._excluded_texts and not (reject and reject(text))
+        return text.casefold() not in self._excluded_texts and not (reject and reject(text))
 
     def best(self, scores: Floats, count: int) -> Ranking:
         """The candidates with each cluster's `count` highest scores above 0."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_label.facets.steps import graph, parameters
 from cluster_label.facets.steps.custom import for_scikit_learn
-from cluster_label.facets.steps.features import Cells, Floats
+from cluster_label.facets.steps.features import Floats
 from cluster_label.facets.steps.linkage import average_linkage
 from cluster_label.facets.steps.weights import MANY_HITS, Weights
 from cluster_label.text import mentions
@@ -26,7 +26,7 @@ MOST_CLUSTERS, MOST_CLUSTERS_OF_MANY, CLUSTERS_PER_ROOT_OF_HITS = 25, 50, 2.5
 FINER = (1, 3, 10, 30, 100)  # times the resolution
 SETTLING_ROUNDS = 4
 FITS = 1.5  # a hit fits a cluster that it resembles this many times as much as it does all hits
-NEARLY_ALL = 0.9  # of the hits: a feature of more is the query, or as good as
+AS_GOOD_AS_EQUAL = 0.9  # hits this similar are not parted to make up a number of clusters
 NEARLY_ALWAYS_ENOUGH = 0.8  # times the cut: the tree is first built only so deep, which is quicker
 _LEAST_TYPICAL = 0.003  # keeps the damping finite for a hit that resembles nothing
 
@@ -58,13 +58,11 @@ def by_likeness(weights: Weights, options: FacetOptions) -> Integers:
     usual = min(max(MOST_CLUSTERS, round(CLUSTERS_PER_ROOT_OF_HITS * hits**0.5)), MOST_CLUSTERS_OF_MANY)
     most = options.clusters or options.max_clusters or usual
     if hits > MANY_HITS:  # linkage is quadratic
-        assignment = _settled(vectors, _communities(vectors, options.clusters or 0, most))
-    elif options.clusters:
-        assignment = _settled(vectors, _so_many(_similarities(vectors), options.clusters))
-    else:
-        latin = mentions.have(features.mentions, mentions.LATIN)
-        assignment = _cut(_similarities(vectors), np.count_nonzero(latin) / max(len(latin), 1), most)
-    return assignment if options.clusters else _twins_merged(weights, assignment)
+        return _settled(vectors, _communities(vectors, options.clusters or 0, most))
+    if options.clusters:
+        return _settled(vectors, _so_many(_similarities(vectors), options.clusters))
+    latin = mentions.have(features.mentions, mentions.LATIN)
+    return _cut(_similarities(vectors), np.count_nonzero(latin) / max(len(latin), 1), most)
 
 
 def renumbered(groups: Integers, min_size: int = 1, most: int | None = None) -> Integers:
@@ -119,10 +117,10 @@ def _so_many(similarities: Floats, clusters: int) -> Integers:
 
     To merge on until no more are left would heap all that is unlike the rest into one.
     """
-    tree = average_linkage(similarities, _mean(similarities) * FITS)
+    tree = average_linkage(similarities, min(_mean(similarities) * FITS, AS_GOOD_AS_EQUAL))
     (enough,) = (tree.clusters >= clusters).nonzero()
     merges = enough[-1] + 1 if len(enough) else min(len(tree.clusters), max(tree.hits - clusters, 0))
-    return renumbered(tree.groups(merges), most=clusters)
+    return renumbered(tree.groups(max(merges, tree.merges_above(AS_GOOD_AS_EQUAL))), most=clusters)
 
 
 def _communities(vectors: Any, least: int, most: int) -> Integers:
@@ -163,18 +161,3 @@ def _settled(vectors: Any, start: Integers) -> Integers:
         fits = products[np.arange(hits), nearest] > FITS * typical * members.sum(axis=1)[nearest]
         assignment = np.where(fits, nearest, start)
     return renumbered(assignment)
-
-
-def _twins_merged(weights: Weights, assignment: Integers) -> Integers:
-    """Clusters that are best named by the same phrase are one facet to a reader."""
-    if assignment.max() < 1:
-        return assignment
-    features = weights.features
-    cells = Cells(features, assignment)
-    telling = features.holders[cells.columns] <= NEARLY_ALL * features.hits
-    best = cells.best(weights.of_labels(cells) * cells.holders * telling, 1)
-    names = [-1] * len(cells.sizes)
-    for cluster, feature in zip(cells.clusters[best].tolist(), cells.columns[best].tolist(), strict=True):
-        names[cluster] = feature
-    first_with_name = [names.index(name) for name in names]
-    return np.array([*first_with_name, -1])[assignment]

@@ -16,7 +16,6 @@ The hits 猫と猫と犬 and 犬と魚 have five mentions, four entries and thre
 An assignment has each hit's cluster, counted from 0, or -1 for none.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -31,7 +30,7 @@ from cluster_label.text.mentions import Integers, Mentions
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-_SPELLINGS_COMPARED = 5
+_SPELLINGS_COMPARED = 3
 _DENSE_CELLS = 500_000  # a table up to this size is quicker without SciPy
 
 
@@ -103,6 +102,9 @@ class Features:
         table[self.rows, self.columns] = per_entry
         return table
 
+    def first_mentions(self) -> Mentions:
+        return self.mentions[self._first_mentions]
+
     def among(self, keys: Integers) -> Mask:
         """Which features have one of these keys."""
         places = self.keys.searchsorted(keys)
@@ -116,7 +118,7 @@ class Features:
         (theirs,) = self.among(keys).repeat(self._mention_counts).nonzero()
         inner = np.append(np.sort(self._places(theirs)), np.iinfo(np.int64).max)
         starts = self._places(self._first_mentions)
-        ends = starts + mentions.lengths(self.mentions[self._first_mentions])
+        ends = starts + mentions.lengths(self.first_mentions())
         contains: Mask = inner[inner.searchsorted(starts)] < ends
         return contains
 
@@ -162,6 +164,9 @@ class Cells:
         firsts = clusters.searchsorted(np.arange(len(self.sizes)))
         return cells[places[np.arange(len(cells)) - firsts[clusters] < count]]
 
+    def first_spellings(self, cells: Integers) -> list[str]:
+        return self.features.texts(self._entries[self._starts[cells]])
+
     def spellings(self, cells: Integers) -> list[str]:
         """How the first few of each cell's hits spell its feature."""
         # Cells that start at 0 and 7, with 2 and 3 holders, have the entries at 0, 1, 7, 8 and 9.
@@ -179,10 +184,10 @@ def _sorted_with_places(values: Integers) -> tuple[Integers, Integers]:
 
 
 def _commonest(texts: list[str]) -> str:
+    """Of equally common spellings, the shortest."""
     if texts.count(texts[0]) * 2 > len(texts):
         return texts[0]
-    counts = Counter(texts)
-    return max(counts, key=lambda text: (counts[text], -len(text), text))
+    return max(texts, key=lambda text: (texts.count(text), -len(text), text))
 
 
 def _changes(values: Integers) -> Mask:

@@ -19,7 +19,6 @@ ROUNDS = 3  # of AND queries that the default method spends on a cluster whose l
 WIDENING = 4  # each tries this many times as many labels
 SPARE = 2  # candidates for those that other clusters take
 MOST_AT_ONCE = 200  # AND queries for one cluster
-LONGEST_ENDING = 2  # characters
 
 
 def highest_crw(candidates: Candidates) -> Ranking:
@@ -39,7 +38,7 @@ def likeliest(candidates: Candidates) -> Ranking:
     for attempt in range(ROUNDS):
         unlabelled = np.array([not labels for labels in ranking])
         scores = candidates.likely_scores() * unlabelled[candidates.cells.clusters]
-        best = map(_without_fragments, candidates.best(scores, (count + SPARE) * WIDENING**attempt))
+        best = candidates.best(scores, (count + SPARE) * WIDENING**attempt)
         # A label that another cluster is sure to take is not worth a query.
         free = _distinct(
             [new or old for new, old in zip(best, ranking, strict=True)], count * WIDENING**attempt
@@ -70,18 +69,6 @@ def relabelled(candidates: Candidates, ranking: Ranking, labeller: custom.Labell
             cr = formulas.cr(found_again, len(members))
             row.append(Candidate(found_again, text, -1, -1, len(members), cr, total))
     return result
-
-
-def _without_fragments(candidates: list[Candidate]) -> list[Candidate]:
-    """Where 自動車重量 is in no more hits than 自動車重量税, the latter takes over its weight."""
-    kept = {found.text: found for found in candidates}
-    for text in list(kept):
-        for ending in range(1, LONGEST_ENDING + 1):
-            part, whole = kept.get(text[:-ending]), kept.get(text)
-            if part and whole and whole.concordance >= part.concordance:
-                best = max(kept.pop(part.text), whole)
-                kept[text] = whole._replace(score=best.score, weight=best.weight)
-    return list(kept.values())
 
 
 def _distinct(candidates: Ranking, count: int) -> Ranking:

@@ -10,13 +10,15 @@ from functools import lru_cache
 import numpy as np
 
 from cluster_label.facets.steps import formulas
-from cluster_label.facets.steps.features import Features, Floats, Hits, Mask
+from cluster_label.facets.steps.features import Cells, Features, Floats, Hits, Mask
 from cluster_label.text import mentions
 from cluster_label.text.general import is_general
-from cluster_label.text.mentions import Mentions
+from cluster_label.text.mentions import Integers, Mentions
 
 LATIN_LETTERS_PER_CHARACTER = 2.5  # that say as much as one character of Japanese
-LONGEST_USEFUL_LABEL = 10  # characters of Japanese
+LONGEST_USEFUL_LABEL = 12  # characters of Japanese; a longer one is no more specific
+COMMON = 0.1  # of the documents
+USUAL_WHOLE = 0.33  # a phrase stands for its part if it is in this share of the part's hits
 # A rare feature is taken to be repeated about as often as the usual one.
 _PRIOR_REPEATERS, _PRIOR_HOLDERS, _LEAST_TOPICALITY = 0.6, 3, 0.05
 # A mention's form is its length and its traits: its lowest 13 bits, and two that stand above its start.
@@ -40,8 +42,7 @@ def of_form(found: Mentions) -> dict[str, Mask | Floats]:
     words = mentions.word_counts(found)
     length = np.maximum(mentions.lengths(found) / np.where(latin, LATIN_LETTERS_PER_CHARACTER, 1), 1)
     return {
-        "log_length": np.log(length),
-        "log_excess_length": np.log(np.maximum(length / LONGEST_USEFUL_LABEL, 1)),
+        "log_length": np.log(np.minimum(length, LONGEST_USEFUL_LABEL)),
         "one_character": length == 1,
         "compound": words > 1,
         "english_compound": latin & (words > 1),
@@ -57,8 +58,11 @@ def of_form(found: Mentions) -> dict[str, Mask | Floats]:
     }
 
 
-def of_use(features: Features, hits: Hits, prominence: Floats) -> dict[str, Mask | Floats]:
-    """For each feature. `prominence` is for each mention. The hits stand in for unknown statistics."""
+def of_use(features: Features, hits: Hits, at_start: Floats, in_title: Mask) -> dict[str, Mask | Floats]:
+    """For each feature. `at_start` and `in_title` are for each mention.
+
+    The hits stand in for unknown statistics.
+    """
     holders, statistics = features.holders, hits.statistics
     if statistics is None:
         documents, index_holders = features.hits, holders
@@ -69,15 +73,36 @@ def of_use(features: Features, hits: Hits, prominence: Floats) -> dict[str, Mask
         repeaters = np.maximum(statistics.repeaters(features.keys), 0)
     # A text repeats the words that it is about, and says the incidental ones once.
     topicality = (repeaters + _PRIOR_REPEATERS) / (index_holders + _PRIOR_HOLDERS) + _LEAST_TOPICALITY
+    holds_query = features.contain(hits.query_keys)
     return {
-        "log_holders": np.log(holders),
         "log_rarity_in_hits": np.log(formulas.idf(features.hits, holders)),
         "log_rarity_in_index": np.log(formulas.idf(documents, index_holders)),
         "log_topicality": np.log(topicality),
-        "prominence": features.mean_by_feature(prominence),
+        "at_start": features.mean_by_feature(at_start),
+        "in_title": features.mean_by_feature(in_title),
+        "common_in_index": (index_holders > max(COMMON * documents, features.hits)),  # 法律, among laws
         "general": is_general(features.keys),
-        "holds_query": features.contain(hits.query_keys),  # 黒部ダム, for a search for ダム
+        "holds_query": holds_query,  # 黒部ダム, for a search for ダム
+        "english_holds_query": holds_query & mentions.have(features.first_mentions(), mentions.LATIN),
     }
+
+
+def gains_from_parts(cells: Cells, chosen: Integers, w: Floats) -> Floats:
+    """For each chosen cell, how many times its own W the heaviest part of its text has in that cluster.
+
+    Texts go on to call 佐久間ダム just 佐久間. If their W are 1 and 4, their gains are 4 and 1.
+    """
+    # The space keeps "art" out of "party".
+    texts = [f" {text.lower()}" if text.isascii() else text for text in cells.first_spellings(chosen)]
+    clusters, weights, holders = cells.clusters[chosen], w[chosen], cells.holders[chosen]
+    wholes, parts = ((clusters[:, None] == clusters) & (weights[:, None] < weights)).nonzero()
+    inside = [
+        texts[part] in texts[whole] for whole, part in zip(wholes.tolist(), parts.tolist(), strict=True)
+    ]
+    gaining = np.array(inside, np.bool_) & (holders[wholes] >= holders[parts] * USUAL_WHOLE)
+    heaviest = weights.copy()
+    np.maximum.at(heaviest, wholes[gaining], weights[parts[gaining]])
+    return heaviest / weights
 
 
 def weighed(features: Features, use: Mapping[str, Mask | Floats], weights: Mapping[str, float]) -> Floats:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cluster_label.facets.options import FacetOptions
 
 MANY_HITS = 1_000
+SHORTLIST = 8  # of a cluster's features, which may gain from their parts
 
 
 class Weights(Protocol):
@@ -50,7 +51,7 @@ class Topical:
         in_title = starts < title_lengths[features.mention_rows]
         at_start = np.exp(starts / -parameters.START_FADES_OVER)
         emphasis = (1 + parameters.IN_TITLE * in_title) * (1 + parameters.AT_START * at_start)
-        self.use = traits.of_use(features, hits, at_start)
+        self.use = traits.of_use(features, hits, at_start, in_title)
         worth = traits.weighed(features, self.use, parameters.CLUSTERING)
         entries = np.log1p(features.sum_by_entry(emphasis)) * worth[features.columns]
         self.entries = self.vectors = formulas.normalised(features, entries)
@@ -59,7 +60,11 @@ class Topical:
         self._as_label = traits.weighed(features, self.use, parameters.LABELS)
 
     def of_labels(self, cells: Cells) -> Floats:
-        return formulas.w(cells, self.entries) * self._as_label[cells.columns]
+        w = formulas.w(cells, self.entries)
+        weights: Floats = w * self._as_label[cells.columns]
+        likeliest = cells.best(weights * cells.holders, SHORTLIST)
+        weights[likeliest] *= traits.gains_from_parts(cells, likeliest, w) ** parameters.PART_POWER
+        return weights
 
 
 def _features(
