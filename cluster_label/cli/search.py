@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from cluster_label.facets import Facets
 
 app = typer.Typer()
+Match = Annotated[
+    str,
+    Option(
+        "--match", metavar="auto|all|any", help="Partial matches: if there are no others, never, or always."
+    ),
+]
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # so that a query may hold -exclusions
@@ -43,9 +49,7 @@ def search(
             help="Narrow by a field, or by a range: price=100..500. Repeatable.",
         ),
     ] = None,
-    match: Annotated[
-        str, Option("--match", metavar="auto|all", help="With all, partial matches never stand in for none.")
-    ] = "auto",
+    match: Match = "auto",
     start: Annotated[int, Option("--from", metavar="N", help="List the matches after the first N.")] = 0,
     size: Annotated[int | None, Option("--size", metavar="N", help="List this many matches.")] = None,
     sort: Annotated[

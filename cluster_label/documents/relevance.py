@@ -41,7 +41,9 @@ def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
 def sentence_scores(analyzer: Analyzer, text: str) -> list[Query]:
     """The `should` clauses that order documents which hold only some of a text's words."""
     units = [unit for _, _, unit in located(analyzer.words(text), shortest=True)]
-    words = dict.fromkeys(unit.terms for unit in units if _has_meaning(unit, analyzer))
+    words = dict.fromkeys(
+        unit.terms for unit in units if _has_meaning(unit, analyzer) and not _is_light(unit)
+    )
     pairs = dict.fromkeys(
         first.key + second.key
         for first, second in pairwise(units)
@@ -101,6 +103,11 @@ def _spelling(compound: list[Word]) -> str:
 def _has_meaning(word: Word, analyzer: Analyzer) -> bool:
     is_grammar = word.part_of_speech in ("grammar", "mark", "negation") and word.kind != LETTER
     return bool(word.key) and not (is_grammar or word.key in _QUESTION_WORDS or analyzer.is_stopped(word))
+
+
+def _is_light(word: Word) -> bool:
+    """もらえる and よい say little, but are rare in formal texts, and so would score high."""
+    return word.part_of_speech not in _JOINING and all("ぁ" <= letter <= "ゟ" for letter in word.surface)
 
 
 def _is_a_name(word: Word) -> bool:

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import ir_measures
@@ -16,6 +16,7 @@ from cluster_label.evaluation.running import Progress, index_of, tracked
 from cluster_label.evaluation.significance import paired_tests
 from cluster_label.facets import Documents
 from cluster_label.facets.corpus.mapping import values_at
+from cluster_label.facets.matching import check_match_mode
 from cluster_label.facets.searching import SEARCH_PARAMS
 from cluster_label.files import ReadOptions, Source, read_table
 
@@ -34,6 +35,7 @@ def evaluate_search(
     queries: Source | None = None,
     titles: int | None = None,
     title_field: str = "title",
+    match: str = "auto",
     seed: int = 0,
     options: ReadOptions | None = None,
     progress: Progress = None,
@@ -45,6 +47,7 @@ def evaluate_search(
     """
     if (queries is None) == (titles is None):
         raise InputError("Give either the option `queries` or the option `titles`.")
+    check_match_mode(match)
     answers = _read_answers(queries) if queries is not None else {}
 
     def build(name: str, files: Source) -> None:
@@ -57,16 +60,19 @@ def evaluate_search(
             answers = _drawn_titles(documents, title_field, titles, seed)
         _check_present(documents, answers)
         rows = [
-            _scored(query, answers[query], method, search(documents, query))
+            _scored(query, answers[query], method, ids)
             for query in tracked(list(answers), progress)
-            for method, search in _METHODS.items()
+            for method, ids in (
+                (OURS, _ours(documents, query, match)),
+                (BASELINE, _multi_match(documents, query)),
+            )
         ]
     return _report(pd.DataFrame(rows))
 
 
-def _ours(documents: Documents, query: str) -> list[str]:
+def _ours(documents: Documents, query: str, match: str) -> list[str]:
     try:
-        return [hit.id for hit in documents.search(query, hits=CUTOFF).hits]
+        return [hit.id for hit in documents.search(query, hits=CUTOFF, match=match).hits]
     except InputError as error:
         raise InputError(f"Cannot search for {query!r:.100}. {error}") from None
 
@@ -82,9 +88,6 @@ def _multi_match(documents: Documents, query: str) -> list[str]:
     return [
         hit["_id"] for hit in documents.engine.search(documents.name, request, SEARCH_PARAMS)["hits"]["hits"]
     ]
-
-
-_METHODS: dict[str, Callable[[Documents, str], list[str]]] = {OURS: _ours, BASELINE: _multi_match}
 
 
 def _read_answers(source: Source) -> Answers:

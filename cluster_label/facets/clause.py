@@ -8,7 +8,7 @@ from cluster_label.errors import InputError, check_range
 from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.matching import all_words, best_partial, check_match_mode
 from cluster_label.facets.narrowing import finds_any
-from cluster_label.facets.notices import PARTIAL
+from cluster_label.facets.notices import ANY_WORD, PARTIAL
 from cluster_label.facets.results import Notice
 
 CLAUSE = "cluster_label"
@@ -39,14 +39,14 @@ def expand_clauses(
         target, {key: value for key, value in (params or {}).items() if key in _SCORING_PARAMS}
     )
     expanded = {key: expander.expanded(value, (key,)) for key, value in body.items()}
-    return Expanded(expanded, list(dict.fromkeys(expander.sought)), [PARTIAL] * expander.is_partial)
+    return Expanded(expanded, list(dict.fromkeys(expander.sought)), expander.notices)
 
 
 class _Expander:
     def __init__(self, target: Target, params: Mapping[str, Any]) -> None:
         self._target, self._params, self._clauses = target, params, 0
         self.sought: list[str] = []
-        self.is_partial = False
+        self.notices: list[Notice] = []
 
     def expanded(self, value: Any, path: tuple[str, ...]) -> Any:
         if not isinstance(value, dict | list):
@@ -69,9 +69,11 @@ class _Expander:
         check_match_mode(mode := options.get("match", "auto"))
         items, excludes = parse_query(options["query"]), not _AGAINST.isdisjoint(path)
         matching = all_words(self._target, items)
-        if mode == "auto" and not excludes and not finds_any(self._target, matching.search["query"]):
+        may_relax = mode != "all" and not excludes
+        if may_relax and (mode == "any" or not finds_any(self._target, matching.search["query"])):
             matching = best_partial(self._target, items, self._params) or matching
-        self.is_partial |= matching.is_partial
+        if matching.is_partial:
+            self.notices = [ANY_WORD if mode == "any" else PARTIAL]
         if path[0] in _FIND_THE_HITS and not excludes:
             self.sought += matching.sought
         query = matching.search["query"]

@@ -48,7 +48,8 @@ class Documents(DocumentIndex):
     ) -> Facets:
         """Cluster the best `hits` matches of words, "phrases", -exclusions or a question.
 
-        If nothing has all the words, the best partial matches come instead, unless `match` is "all".
+        If nothing has all the words, the best partial matches come instead. With `match="all"` they never
+        do, and with "any" they always do.
         `within` drills down into labels. Every filter must hold; its value may be a range ("10..20", or a
         `Range`), or a list of which any will do.
         `from_`, `size` (default: `hits`) and `sort` ("FIELD:desc") choose the hits to return, and leave the

@@ -16,8 +16,9 @@ from cluster_label.documents.relevance import meaningful_phrases, telling_words
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.protocol import Target
 
-MATCH_MODES = ("auto", "all")
+MATCH_MODES = ("auto", "all", "any")
 WEAKEST_MATCH = 0.5  # the share of the best score that a partial match must reach
+FIRST_PAGE, WEAKEST_FILLER = 10, 0.25  # or this share, to be one of the first ten
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Matching:
 
 def check_match_mode(mode: str) -> None:
     if mode not in MATCH_MODES:
-        raise InputError(f"match is {' or '.join(MATCH_MODES)}, not {mode!r:.100}.")
+        raise InputError(f"match is auto, all or any, not {mode!r:.100}.")
 
 
 def all_words(
@@ -59,11 +60,11 @@ def best_partial(
     within: Sequence[str] = (),
     filters: Sequence[Query] = (),
 ) -> Matching | None:
-    """The documents that have some of the words, and score at least `WEAKEST_MATCH` of the best one.
+    """The documents that have some of the words, and score above a bar that the best one sets.
 
-    The best score is taken without `within` and `filters`. So narrowing a search keeps exactly those of its
+    The bar is set without `within` and `filters`. So narrowing a search keeps exactly those of its
     matches that pass, and a label's total or a bucket's count is what a click on it finds. If none passes,
-    the bar drops by the same share until one does: for a best score of 10 it is 5, 2.5, 1.25 and so on.
+    the bar is halved until one does.
     """
     analyzer, terms = target.analyzer, sought_terms(items, target.analyzer)
     if all(term.quoted for term in terms):
@@ -77,11 +78,11 @@ def best_partial(
     scores = target.partial(" ".join(term.text for term in terms))
     narrowing = [*map(target.phrase, within), *filters]
     query = {"bool": {"filter": [some_words, *narrowing], "should": scores}}
-    if not (best_passing := _best_score(target, query, params)):
+    if not any(passing := _best_scores(target, query, params)):
         return None
     whole = {"bool": {"filter": some_words, "should": scores}}
-    bar = WEAKEST_MATCH * (_best_score(target, whole, params) if narrowing else best_passing)
-    while bar > best_passing:
+    bar = lowest_score(_best_scores(target, whole, params) if narrowing else passing)
+    while bar > passing[0]:
         bar *= WEAKEST_MATCH
     marked = [
         phrase
@@ -92,6 +93,15 @@ def best_partial(
     return Matching({**target.ranked(query, ()), "query": query, "min_score": bar}, phrases, phrases, True)
 
 
-def _best_score(target: Target, query: Query, params: Mapping[str, Any]) -> float:
-    request = {"query": query, "size": 1, "stored_fields": "_none_", "track_total_hits": False}
-    return float(target.engine.search(target.name, request, params)["hits"]["max_score"] or 0)
+def lowest_score(best: Sequence[float]) -> float:
+    """The bar, given the best scores in order. It is half of the first or, if that leaves the first page
+    short, the lowest gap on that page above a quarter: 20, 9, 7, 7, 4, ... gives 5.5."""
+    top = max(best, default=0)
+    page = zip(best[:FIRST_PAGE], [*best[1:], 0], strict=False)
+    gaps = [(score + below) / 2 for score, below in page if score > below and score >= WEAKEST_FILLER * top]
+    return min([WEAKEST_MATCH * top, *gaps])
+
+
+def _best_scores(target: Target, query: Query, params: Mapping[str, Any]) -> list[float]:
+    request = {"query": query, "size": FIRST_PAGE + 1, "stored_fields": "_none_", "track_total_hits": False}
+    return [hit["_score"] for hit in target.engine.search(target.name, request, params)["hits"]["hits"]]

@@ -123,7 +123,7 @@ class Facets:
 
     @property
     def match(self) -> str:
-        """Either "all", or "partial" if nothing matched the query as typed."""
+        """Either "all", or "partial" if the matches need not have all the words."""
         return "partial" if any(notice.code == "partial" for notice in self.notices) else "all"
 
     @property

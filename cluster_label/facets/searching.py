@@ -13,7 +13,7 @@ from cluster_label.facets.counts import Counts
 from cluster_label.facets.faceting import facets_of
 from cluster_label.facets.matching import Matching, all_words, best_partial, check_match_mode
 from cluster_label.facets.narrowing import filter_clause, sort_clause
-from cluster_label.facets.notices import NO_CLUSTERS, PARTIAL, TOO_LONG, past_the_end, why_empty
+from cluster_label.facets.notices import ANY_WORD, NO_CLUSTERS, PARTIAL, TOO_LONG, past_the_end, why_empty
 from cluster_label.facets.options import MAX_HITS, FacetOptions
 from cluster_label.facets.results import Facets, Notice
 
@@ -62,20 +62,7 @@ class Search:
 
     def run(self, target: Target) -> Facets:
         filters = [filter_clause(target, field, value) for field, value in self.filters]
-        try:
-            facets = self._answer(target, all_words(target, self.items, self.within, filters))
-        except EngineError as error:
-            # A pasted paragraph needs more clauses than OpenSearch allows. Its partial matches need few.
-            if "maxClauseCount" not in str(error):
-                raise
-            if not (partial := self._partial(target, filters, TOO_LONG)):
-                raise InputError(
-                    "The query is too long for this engine to match in full. Shorten it."
-                ) from None
-            return partial
-        if not facets.total:
-            facets = self._partial(target, filters, PARTIAL) or facets
-
+        facets = self._found(target, filters)
         if not facets.total:
             facets.notices = [why_empty(target, self.items, is_narrowed=bool(self.within or filters))]
         elif self.start >= facets.total:
@@ -84,8 +71,22 @@ class Search:
             facets.notices.append(NO_CLUSTERS)
         return facets
 
+    def _found(self, target: Target, filters: Sequence[Query]) -> Facets:
+        if self.match == "any" and (partial := self._partial(target, filters, ANY_WORD)):
+            return partial
+        try:
+            facets = self._answer(target, all_words(target, self.items, self.within, filters))
+        except EngineError as error:
+            # A pasted paragraph needs more clauses than OpenSearch allows. Its partial matches need few.
+            if "maxClauseCount" not in str(error):
+                raise
+            if partial := self._partial(target, filters, TOO_LONG):
+                return partial
+            raise InputError("The query is too long for this engine to match in full. Shorten it.") from None
+        return facets if facets.total else self._partial(target, filters, PARTIAL) or facets
+
     def _partial(self, target: Target, filters: Sequence[Query], notice: Notice) -> Facets | None:
-        matching = self.match == "auto" and best_partial(
+        matching = self.match != "all" and best_partial(
             target, self.items, SEARCH_PARAMS, self.within, filters
         )
         return replace(self._answer(target, matching), notices=[notice]) if matching else None

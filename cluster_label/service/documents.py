@@ -26,7 +26,9 @@ class FacetSearch(BaseModel):
     )
     hits: int = Field(100, ge=1, le=MAX_HITS, description="How many of the best matches to cluster.")
     max_hits: int | None = Field(None, ge=0, description="How many of those to return. Default: all.")
-    match: Literal["auto", "all"] = Field("auto", description="`all` never gives partial matches.")
+    match: Literal["auto", "all", "any"] = Field(
+        "auto", description="Partial matches come if there are no others, never, or always."
+    )
     from_: int = Field(0, alias="from", ge=0, description="How many matches to skip.")
     size: int | None = Field(None, ge=0, description="How many matches to return. Default: `hits`.")
     sort: list[str] = Field([], description="FIELD:asc or FIELD:desc. The clusters stay the same.")

@@ -7,6 +7,7 @@ import pytest
 
 from cluster_label import Documents, delete_index, search_with_clusters
 from cluster_label.errors import InputError
+from cluster_label.facets.matching import lowest_score
 
 BODIES = {
     "plan": "防災の計画",
@@ -74,6 +75,9 @@ def test_a_question_gets_the_best_partial_matches_and_says_so(notes, question, b
         ('"非課税の額" OR 火星', {}, set()),
         ("通勤手当 非課税", {"filters": {"kind": "gift"}}, {"gift"}),
         ("通勤手当 非課税", {"filters": {"kind": "tour"}}, set()),
+        ("通勤手当 非課税", {}, {"answer"}),
+        ("通勤手当 非課税", {"match": "any"}, {"answer", "fare", "gift"}),
+        ('"見舞金"', {"match": "any"}, {"gift"}),
         ("京都", {}, set()),
         ("京都 火星", {}, set()),
     ],
@@ -113,6 +117,20 @@ def test_an_empty_answer_says_why(notes, query, options, notice):
     answer = notes.search(query, **options).to_json()
     (given,) = answer["notices"]
     assert answer["hits"]["hits"] == [] and given.pop("message") and given == notice
+
+
+@pytest.mark.parametrize(
+    ("scores", "bar"),
+    [
+        ([20, 9, 7, 7, 4, 3], 5.5),
+        ([20, 19, *[6] * 9], 10),
+        ([*range(20, 9, -1)], 10),
+        ([8, 3], 1.5),
+        ([8], 4),
+    ],
+)
+def test_weaker_matches_fill_the_first_page_and_no_more(scores, bar):
+    assert lowest_score(scores) == bar
 
 
 def test_the_longest_question_is_answered(notes):

@@ -146,7 +146,7 @@ def test_questions_and_highlights_work_on_both_kinds_of_index(search):
         ({"count": "body"}, "'body' cannot be used to count"),
         ({"filters": {"section": "1..5"}}, "'section' is not one of numbers or dates"),
         ({"from_": 9_995, "size": 10}, "end with match 10,000"),
-        ({"match": "any"}, "auto or all"),
+        ({"match": "most"}, "auto, all or any"),
     ],
 )
 def test_a_bad_option_names_its_cause(search, options, cause):

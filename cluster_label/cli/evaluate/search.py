@@ -7,6 +7,7 @@ from typer import Option
 
 from cluster_label.cli import options
 from cluster_label.cli.evaluate.common import Files, Index, Out, Plot, Seed, deliver, running
+from cluster_label.cli.search import Match
 from cluster_label.cli.terminal import open_engine, read_options
 
 app = typer.Typer()
@@ -25,6 +26,7 @@ def search(
     title_field: Annotated[
         str, Option("--title-field", metavar="FIELD", help="Where to draw them from. Of a list, the first.")
     ] = "title",
+    match: Match = "auto",
     seed: Seed = 0,
     as_json: options.AsJson = False,
     out: Out = None,
@@ -45,6 +47,7 @@ def search(
             queries=queries,
             titles=titles,
             title_field=title_field,
+            match=match,
             seed=seed,
             options=read_options(column, encoding, skip_bad, add_bar("Reading")),
             progress=add_bar("Measuring"),
