@@ -48,7 +48,7 @@ def test_a_results_page_in_the_terminal(engine, engine_url, index_name):
     def run(*arguments):
         result = CliRunner().invoke(main.app, [*arguments, "--index", index_name, "--url", engine_url])
         assert result.exit_code == 0 and not set("\x1b\x07\x9b\u202e") & set(result.output)
-        return result.output
+        return result.stdout if "--json" in arguments else result.output
 
     paging = ["--sort", "price:desc", "--from", "1", "--size", "1", "--filter", "price=1.."]
     page = run("search", "彗星", *paging, "--count", "price", "--count", "tag")
