@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -43,9 +43,7 @@ def with_word_lists(lexicon: Lexicon, user_dict: WordList | None, stopwords: Wor
     """`lexicon`, with each list that is given in place of its own, for an index of today's format."""
     user_words, stop = lexicon.user_words, lexicon.stopwords
     if user_dict is not None:
-        user_words = tuple(
-            dict.fromkeys(pair for entry in _entries(user_dict) for pair in _user_words(*entry))
-        )
+        user_words = tuple(dict.fromkeys(_user_words(_entries(user_dict))))
     if stopwords is not None:
         cells = (cell for entry in _entries(stopwords) for cell in _cells(*entry))
         stop = tuple(
@@ -72,8 +70,22 @@ def _cells(entry: str, place: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([entry.rstrip(f"{delimiter} ")], delimiter=delimiter))]
 
 
-def _user_words(entry: str, place: str) -> list[UserWord]:
-    """Each spelling of an entry, with its normal form."""
+def _user_words(entries: list[tuple[str, str]]) -> Iterator[UserWord]:
+    third_cells: set[str] = set()
+    for entry, place in entries:
+        *spellings, normal_form = _equivalents(entry, place)
+        if len(spellings) > 1 and "=>" not in entry:
+            if normal_form in third_cells:  # a column of notes would make synonyms of the whole list
+                raise InputError(
+                    f"{place}: {normal_form!r} ends an earlier line too. If it is a note, delete its column; "
+                    "if it is a synonym, put the two lines' words on one."
+                )
+            third_cells.add(normal_form)
+        yield from ((spelling, normal_form) for spelling in spellings or [normal_form])
+
+
+def _equivalents(entry: str, place: str) -> list[str]:
+    """The words of an entry, with their normal form last."""
     cells = _cells(entry.replace("=>", ","), place)
     is_dictionary_row = len(cells) > 2 and any(map(_PART_OF_SPEECH_OR_COST.fullmatch, cells[1:]))
     if len(cells) > _SUDACHI_NORMAL_FORM and is_dictionary_row:
@@ -82,13 +94,13 @@ def _user_words(entry: str, place: str) -> list[UserWord]:
         cells = cells[:1]
     elif is_dictionary_row:
         cells = []
-    if not cells or not cells[0] or max(map(len, cells)) > MAX_WORD_LENGTH:
+    cells = [cell for cell in cells if cell not in ("", "*")]
+    if not cells or max(map(len, cells)) > MAX_WORD_LENGTH:
         raise InputError(
             f"{place}: expected a word of up to {MAX_WORD_LENGTH} characters, or synonyms with commas "
             "between them, or a row of a Sudachi (18 columns) or Kuromoji user dictionary."
         )
-    *spellings, normal_form = [cells[0], *(cell for cell in cells[1:] if cell not in ("", "*"))]
-    return [(spelling, normal_form) for spelling in spellings or [normal_form]]
+    return cells
 
 
 def _is_segmented(word: str, segments: str) -> bool:

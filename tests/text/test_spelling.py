@@ -218,6 +218,8 @@ def test_a_row_of_another_dictionary_is_no_list_of_synonyms():
     )
     with pytest.raises(InputError, match="entry 1"):
         with_list("星見台,カスタム名詞,ホシミダイ")
+    with pytest.raises(InputError, match="entry 2: '確認済' ends an earlier line"):
+        with_list("友人,友達,確認済", "車,自動車,確認済")
 
 
 def test_format_1_keeps_the_terms_that_its_indices_hold():
