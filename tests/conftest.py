@@ -9,6 +9,7 @@ import base64
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -145,6 +146,27 @@ def run_cli():
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     return run
+
+
+@pytest.fixture
+def dead_port():
+    """A port that the test holds, and on which nothing listens."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+@pytest.fixture
+def assert_plain_failure():
+    def check(result, *phrases):
+        """A non-zero exit, and at the end one or two lines with these phrases."""
+        assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
+        message = result.stderr[result.stderr.index("Error: ") :]
+        assert len(message.splitlines()) <= 2, message
+        for phrase in phrases:
+            assert phrase in message
+
+    return check
 
 
 # What docs/engines.md says that an account needs, in OpenSearch's words: on its indices, and on the cluster.

@@ -3,7 +3,6 @@
 import base64
 import os
 import re
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,9 +81,9 @@ def _link_to_own_node(addresses: Sequence[str], progress: Progress | None) -> Li
     if found is None:
         return None
     from cluster_label.engine.local_link import LocalLink
-    from cluster_label.local.node import PLATFORMS, LocalNode
+    from cluster_label.local.finding import own_node_at
 
-    if sys.platform in PLATFORMS and (node := LocalNode()).port() == int(found[1]):
+    if node := own_node_at(int(found[1])):
         # While it is stopped, credentials in the settings mean that another engine has taken its port.
         is_another = not node.url() and (_setting("API_KEY") or _setting("PASSWORD"))
         return None if is_another else LocalLink(node, progress, addresses[0])

@@ -13,6 +13,7 @@ import psutil
 from cluster_label.errors import InputError
 
 GIGABYTE = 1 << 30
+MARKER = "-Dopensearch.path.conf="
 SETTINGS = {
     "cluster.name": "cluster-label",
     "node.name": "local",
@@ -70,7 +71,7 @@ def account() -> dict[str, Any]:
 
 def marker(home: Path) -> str:
     """The argument by which the node's process is told from any other."""
-    return f"-Dopensearch.path.conf={home / 'config'}"
+    return f"{MARKER}{home / 'config'}"
 
 
 def prepare(home: Path) -> None:

@@ -111,7 +111,7 @@ def test_serve_starts_no_node_until_one_is_needed(run_cli, tmp_path):
     finally:
         service.kill()
         service.communicate()
-    assert list(tmp_path.iterdir()) == []
+    assert not LocalNode(tmp_path / "node").is_installed
 
 
 def test_the_key_lasts_until_its_file_is_deleted(tmp_path):

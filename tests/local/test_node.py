@@ -29,7 +29,7 @@ def test_two_commands_start_one_node_despite_a_taken_port_and_a_stale_pid(unstar
     process = node.process()
     assert node.key() not in " ".join(process.cmdline())
     assert process.uids().real != 0
-    engine = connect(url)
+    engine = connect(url)  # which finds the key, though this process knows nothing of `home`
     (info,) = engine.request("GET", "_nodes")["nodes"].values()
     bound = info["http"]["bound_address"] + info["transport"]["bound_address"]
     assert {address.rpartition(":")[0] for address in bound} == {"127.0.0.1"}

@@ -39,6 +39,8 @@ def test_what_is_cached_for_a_reader_reaches_nobody_else(service, reader, outsid
     for method, path, json in (
         ("GET", f"/{PRIVATE}/_facets?q=ウイルス", None),
         ("GET", f"/{PRIVATE}/_facets?filter=unknown=1", None),
+        ("GET", f"/{PRIVATE}/_suggest?q=ト", None),
+        ("GET", f"/{PRIVATE}/_fields", None),
         ("POST", f"/{FOREIGN}/_search_with_clusters", body),
         ("GET", f"/{FOREIGN}/_text_fields", None),
         ("GET", f"/{PLACES}/_areas", None),
