@@ -17,7 +17,7 @@ from cluster_label.facets import FacetOptions, search_with_clusters
 from cluster_label.facets.corpus.concordance import EngineQueries
 from cluster_label.facets.options import METHODS
 from cluster_label.facets.steps import formulas
-from cluster_label.facets.steps.labels import Question
+from cluster_label.facets.steps.candidates import Question
 from cluster_label.files import Source, read_table
 from cluster_label.text import fold
 

@@ -15,7 +15,7 @@ from cluster_label.facets.pipeline import labelled_groups
 from cluster_label.facets.results import Cluster, Facets, describe_run
 from cluster_label.facets.summaries import Summariser
 from cluster_label.files import Record, read_documents
-from cluster_label.text import analyse_in_parallel, analyse_in_threads
+from cluster_label.text import analyse_in_parallel, analyse_in_threads, readable
 from cluster_label.text.words import terms_of
 
 BATCH_CHARACTERS = 150_000
@@ -36,7 +36,7 @@ def cluster_texts(
     """
     started = time.perf_counter()
     hits = [_as_hit(place, text) for place, text in enumerate(_listed(texts))]
-    pairs = [(hit["_source"]["title"], hit["_source"]["body"]) for hit in hits]
+    pairs = [(readable(hit["_source"]["title"]), readable(hit["_source"]["body"])) for hit in hits]
     lexicon = with_word_lists(Lexicon(), user_dict, stopwords)
     analyzer = analyzer_for(lexicon)
     sought = sought_phrases(parse_query(query_hint), analyzer)

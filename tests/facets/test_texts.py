@@ -31,7 +31,7 @@ def test_ratios_and_totals_count_the_texts_that_hold_the_label(articles):
     assert cluster.concordance == len(holders & set(cluster.positions)) / len(cluster.positions)
 
 
-def test_past_the_sample_every_text_joins_its_topic_in_any_order():
+def test_of_many_texts_each_joins_its_topic_in_any_order():
     texts = generated(3_000)
     for order in (texts, texts[::-1]):
         clusters = cluster_texts(order).clusters
@@ -54,7 +54,7 @@ def test_english_labels_are_whole_phrases_in_any_case_and_number():
     assert labels == {"search engine": [0, 1, 2], "bank of england": [3, 4, 5]}
 
 
-@pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper")])
+@pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper"), FacetOptions(clusters=3)])
 @pytest.mark.parametrize(
     ("texts", "ungrouped"),
     [
@@ -98,3 +98,8 @@ def test_dicts_and_blanks_are_read_as_texts_and_anything_else_is_refused():
     for wrong in ("猫の話", ["猫", 3]):
         with pytest.raises(InputError):
             cluster_texts(wrong)
+
+
+def test_markup_is_read_as_its_text():
+    texts = [f'<span class="note">{text}</span>' for text in generated(12)]
+    assert {cluster.label for cluster in cluster_texts(texts).clusters} == set(TOPICS)

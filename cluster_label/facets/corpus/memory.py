@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_label.facets.steps.labels import Answer, Question
+from cluster_label.facets.steps.candidates import Answer, Question
 from cluster_label.text import Analyzer
 from cluster_label.text.mentions import Mentions
 from cluster_label.text.words import terms_of

@@ -97,7 +97,7 @@ class Candidates:
         return text.casefold() not in self._excluded_texts and not (reject and reject(text))
 
     def best(self, scores: Floats, count: int) -> Ranking:
-        """The candidates with each cluster's `count` highest scores above 0."""
+        """The candidates with each cluster's `count` highest scores above 0, best first."""
         cells = self.cells.best(scores, count)
         weights, ratios = self.untried[cells], self.predicted[cells]
         likely = weights * ratios**self.options.concordance_weight

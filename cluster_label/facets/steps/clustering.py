@@ -28,6 +28,7 @@ SETTLING_ROUNDS = 4
 FITS = 1.5  # a hit fits a cluster that it resembles this many times as much as it does all hits
 AS_GOOD_AS_EQUAL = 0.9  # hits this similar are not parted to make up a number of clusters
 NEARLY_ALWAYS_ENOUGH = 0.8  # times the cut: the tree is first built only so deep, which is quicker
+_LEAST_LENGTH = 1e-9  # of a centre
 _LEAST_TYPICAL = 0.003  # keeps the damping finite for a hit that resembles nothing
 
 
@@ -79,7 +80,10 @@ def renumbered(groups: Integers, min_size: int = 1, most: int | None = None) -> 
 
 
 def _similarities(vectors: Any) -> Floats:
-    """Cosines of different hits, lessened for hits that resemble everything and so would chain clusters."""
+    """Cosines of different hits, lessened for hits that resemble everything and so would chain clusters.
+
+    A hit that is twice as like the others as is usual has its cosines multiplied by (1/2) ** HUB_DAMPING.
+    """
     cosines = _products(vectors)
     np.fill_diagonal(cosines, 0)
     typical = cosines.mean(axis=1) + _LEAST_TYPICAL
@@ -148,7 +152,11 @@ def _alike_joined(vectors: Any, assignment: Integers, least: int) -> Integers:
 
 
 def _settled(vectors: Any, start: Integers) -> Integers:
-    """Move each hit to the nearest centre, as k-means does. One that does not fit there stays as it began."""
+    """Move each hit to the nearest centre, as k-means does. One that does not fit there stays as it began.
+
+    A hit whose mean cosine is .04 with all hits fits a cluster of 10 if its cosines with them add up to over
+    1.5 x .04 x 10.
+    """
     hits, assignment = len(start), start
     if start.max() < 0:
         return start
@@ -157,7 +165,7 @@ def _settled(vectors: Any, start: Integers) -> Integers:
         members = assignment == np.arange(start.max() + 1)[:, None]  # clusters by hits
         sums = members.astype(vectors.dtype) @ vectors  # clusters by features
         products = vectors @ sums.T  # hits by clusters: the sum of a hit's cosines with the members
-        nearest = (products / np.maximum(np.linalg.norm(sums, axis=1), 1e-9)).argmax(axis=1)
+        nearest = (products / np.maximum(np.linalg.norm(sums, axis=1), _LEAST_LENGTH)).argmax(axis=1)
         fits = products[np.arange(hits), nearest] > FITS * typical * members.sum(axis=1)[nearest]
         assignment = np.where(fits, nearest, start)
     return renumbered(assignment)

@@ -114,7 +114,10 @@ class Features:
         return marked
 
     def contain(self, keys: Integers) -> Mask:
-        """Which features' first mention has a mention of one of these keys in it."""
+        """Which features' first mention has a mention of one of these keys in it.
+
+        In 黒部ダムの放水, ダム starts at 2. That is after 黒部ダム's start, and before its end at 4.
+        """
         (theirs,) = self.among(keys).repeat(self._mention_counts).nonzero()
         inner = np.append(np.sort(self._places(theirs)), np.iinfo(np.int64).max)
         starts = self._places(self._first_mentions)
@@ -157,7 +160,10 @@ class Cells:
         return np.add.reduceat(per_entry[self._entries], self._starts, dtype=np.float64)
 
     def best(self, scores: Floats, count: int) -> Integers:
-        """The cells with each cluster's `count` highest scores above 0: by cluster, best first."""
+        """The cells with each cluster's `count` highest scores above 0: by cluster, best first.
+
+        The scores [2, 5, 3, 0, 1] in the clusters [0, 0, 0, 1, 1] give [1, 2, 4] for a count of 2.
+        """
         (cells,) = (scores > 0).nonzero()
         cells = cells[np.argsort(-scores[cells])]
         clusters, places = _sorted_with_places(self.clusters[cells])

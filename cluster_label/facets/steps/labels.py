@@ -38,7 +38,7 @@ def likeliest(candidates: Candidates) -> Ranking:
     for attempt in range(ROUNDS):
         unlabelled = np.array([not labels for labels in ranking])
         scores = candidates.likely_scores() * unlabelled[candidates.cells.clusters]
-        best = candidates.best(scores, (count + SPARE) * WIDENING**attempt)
+        best = map(_without_echoes, candidates.best(scores, (count + SPARE) * WIDENING**attempt))
         # A label that another cluster is sure to take is not worth a query.
         free = _distinct(
             [new or old for new, old in zip(best, ranking, strict=True)], count * WIDENING**attempt
@@ -69,6 +69,18 @@ def relabelled(candidates: Candidates, ranking: Ranking, labeller: custom.Labell
             cr = formulas.cr(found_again, len(members))
             row.append(Candidate(found_again, text, -1, -1, len(members), cr, total))
     return result
+
+
+def _without_echoes(best_first: list[Candidate]) -> list[Candidate]:
+    """After 望遠鏡, 望遠 says nothing new, unless more hits have it."""
+    kept: list[Candidate] = []
+    for found in best_first:
+        for better in kept:
+            if found.text in better.text and found.concordance <= better.concordance:
+                break
+        else:
+            kept.append(found)
+    return kept
 
 
 def _distinct(candidates: Ranking, count: int) -> Ranking:
