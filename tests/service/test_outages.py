@@ -53,7 +53,8 @@ def test_every_call_only_reads_and_carries_the_callers_header(relay, client_for,
     assert service.post(f"/{foreign}/_search_with_clusters", json=body, headers=headers).is_success
     assert {authorization for _, _, authorization in relay.seen} == {"Bearer theirs"}
     paths = [path.partition("?")[0] for method, path, _ in relay.seen if method != "GET"]
-    assert paths == [f"/{foreign}/_search"] * 3
+    # Three hits to weigh, the search, the AND queries, and the clusters' aggregations.
+    assert paths == [f"/{foreign}/_search"] * 4
 
 
 @pytest.mark.parametrize("state", ["down", "frozen"])
