@@ -1,6 +1,5 @@
 import http.client
 import json
-import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -107,14 +106,6 @@ def proxy(engine_url):
 
 
 @pytest.fixture
-def dead_port():
-    """A port that the test holds, and on which nothing listens."""
-    with socket.socket() as holder:
-        holder.bind(("127.0.0.1", 0))
-        yield holder.getsockname()[1]
-
-
-@pytest.fixture
 def documents_file(tmp_path):
     def write(prefix, count):
         file = tmp_path / f"{prefix}.jsonl"
@@ -126,16 +117,3 @@ def documents_file(tmp_path):
         return file
 
     return write
-
-
-@pytest.fixture
-def assert_plain_failure():
-    def check(result, *phrases):
-        """A non-zero exit, and at the end one or two lines with these phrases."""
-        assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
-        message = result.stderr[result.stderr.index("Error: ") :]
-        assert len(message.splitlines()) <= 2, message
-        for phrase in phrases:
-            assert phrase in message
-
-    return check

@@ -61,6 +61,7 @@ def test_word_lists_are_stored_and_outlive_append_and_reindex(documents, found, 
     documents.index(notices[1:], append=True)
     assert documents.reindex() == 2
     assert found(documents, "ほしみ台") == {"0", "1"}
+    documents.index([{"id": "other", "body": "図書館"}], append=True)
     (cluster,) = documents.search("図書館").clusters
     assert "お知らせ" not in [cluster.label, *(label.text for label in cluster.runners_up)]
 
@@ -76,7 +77,7 @@ def test_a_user_word_is_found_by_its_normal_form_and_by_its_parts(documents, fou
 
 
 def test_a_user_dictionary_of_another_shape_names_its_line(documents, tmp_path):
-    (tmp_path / "words.csv").write_text("星見台\na,b,c,d,e,f\n", "utf-8")
+    (tmp_path / "words.csv").write_text("星見台\n星見台,カスタム名詞,ホシミダイ\n", "utf-8")
     with pytest.raises(InputError, match=r"words\.csv, line 2"):
         documents.index([CAT], user_dict=tmp_path / "words.csv")
 
