@@ -89,12 +89,16 @@ class Discovery:
     ) -> Discovered:
         """A group that is too small, or whose phrases do not pass `is_real`, is dissolved."""
         repeats = self._repeats
+        known: dict[bytes, list[Named]] = {}  # most groups stay as they are when another is dissolved
         while True:
             first = first_topics(self._corpus, definitions)[0] if given is None else given
             members = [np.flatnonzero((first == place) & (repeats > 0)) for place in range(len(definitions))]
             # Among thousands of copies, every word of the letter would seem too common to name another topic.
             among = np.where(np.array([d.near_copies for d in definitions] + [False])[first], 0, repeats)
-            candidates = [self._namer.candidates(own, among) for own in members]
+            for own in members:
+                if own.tobytes() not in known:
+                    known[own.tobytes()] = self._namer.candidates(own, among)
+            candidates = [known[own.tobytes()] for own in members]
             real = [
                 place
                 for place, own in enumerate(candidates)

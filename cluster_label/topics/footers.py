@@ -17,7 +17,9 @@ _COMPARED = 20
 
 # A line break inside a sentence parts it too, so a footer is found however its lines are wrapped.
 _TAG = r"[（(【\[][^\n（(【\[]{1,20}[）)】\]][。.]?\s*\Z"  # （東京都） at the very end
-_SENTENCE = re.compile(rf"[^\n]+?(?:[。！？]+[」）)]*|[.!?]+(?=\s)|$|(?=※|{_TAG}))\s*|\s+", re.MULTILINE)
+_SENTENCE = re.compile(
+    rf"[^\n]+?(?:[。！？]+[」）)]*|(?<![.!?])[.!?]++(?=\s)|$|(?=※|{_TAG}))\s*|\s+", re.MULTILINE
+)
 _NO_LETTERS = re.compile(r"[\W\d_]+")  # a ticket's number and date differ each time
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,12 @@ from cluster_label.topics.phrases import Phrase, Phrases, query_of
 from cluster_label.topics.roles import listed
 
 TEXTS_READ, PHRASES_CHECKED = 150, 20  # of each group
+TEXTS_REMEMBERED = 4_000
 COVERAGE_POWER, PRECISION_POWER = 0.7, 0.5
-# What each form is worth, a short noun being 1.
-STATEMENT, LONGER_NAME, ONE_LETTER, GENERAL = 2.4, 1.4, 0.6, 0.25
+# What each form is worth, a short noun being 1. Half a label is 猫, 楽しい or 対応が悪い.
+STATEMENT, LONGER_NAME, HALF_A_LABEL, GENERAL = 2.4, 1.4, 0.6, 0.25
 FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 3, 0.1  # rows, and their share of the group
-LEAST_CONCORDANCE = 0.2  # of a statement that takes the place of its subject
+LEAST_CONCORDANCE = 0.2  # of a statement, for it to count as one
 CONTRADICTED = 0.5  # a statement is no label if this many say the opposite, for each that says it
 # A group with no phrase of such a coverage and score is no topic.
 ENOUGH_FOR_A_TOPIC = ((0.23, 0.2), (0.15, 0.33))
@@ -48,14 +49,15 @@ class Namer:
         self._phrases, normal_form = Phrases(), corpus.analyzer.normal_form
         self._excluded = {normal_form(label) for label in (*options.excluded_labels, *hint, " ".join(hint))}
         self._excluded |= {word.key for phrase in hint for word in corpus.analyzer.words(phrase)}
-        self._read: dict[int, dict[Said, Phrase]] = {}
+        self._of = lru_cache(TEXTS_REMEMBERED)(self._phrases_of)
 
     def candidates(self, members: Integers, among: Integers, *, statements: bool = True) -> list[Named]:
         """Best first. `among` is each text's weight in telling how well a phrase keeps to the members."""
         sample = members[:TEXTS_READ].tolist()
         support: Counter[Said] = Counter()
-        for text, rows in zip(sample, self._repeats[sample].tolist(), strict=True):
-            support.update(self._of(text).keys() if rows == 1 else dict.fromkeys(self._of(text), rows))
+        phrases = list(map(self._of, sample))
+        for own, rows in zip(phrases, self._repeats[sample].tolist(), strict=True):
+            support.update(own.keys() if rows == 1 else dict.fromkeys(own, rows))
         read, size = int(self._repeats[sample].sum()), int(self._repeats[members].sum())
         inside = np.zeros(len(among), np.int64)
         inside[members] = self._repeats[members]
@@ -71,7 +73,7 @@ class Namer:
         for said in sorted(worth, key=lambda s: (-worth[s] * support[s] ** COVERAGE_POWER, s))[
             :PHRASES_CHECKED
         ]:
-            spellings = Counter(self._of(text)[said] for text in sample if said in self._of(text))
+            spellings = Counter([own[said] for own in phrases if said in own])
             phrase = max(spellings, key=lambda p: (spellings[p], p.query == p.keys, -len(p.text), p.text))
             holders = and_query(self._corpus, phrase.query)
             found = int(inside[holders].sum())
@@ -79,16 +81,14 @@ class Namer:
                 cr, precision = formulas.cr(found, size), found / max(int(among[holders].sum()), found)
                 # Its words may meet in a text that does not say the phrase, so both shares count.
                 coverage = (cr**self._options.concordance_weight * min(cr, support[said] / read)) ** 0.5
-                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * worth[said]
-                is_telling = _is_telling(*said) and fewest > 1
                 is_statement = said in common and cr >= LEAST_CONCORDANCE
+                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * _worth(*said, is_statement)
+                is_telling = _is_telling(*said) and fewest > 1
                 named.append(Named(score, phrase.text, said[0], coverage, is_statement, is_telling))
         return _with_predicate_first(sorted(named, key=lambda one: (-one.score, -len(one.text), one.text)))
 
-    def _of(self, text: int) -> dict[Said, Phrase]:
-        if text not in self._read:
-            self._read[text] = {(p.keys, p.mood): p for p in self._phrases.of(self._corpus.words(text))}
-        return self._read[text]
+    def _phrases_of(self, text: int) -> dict[Said, Phrase]:
+        return {(p.keys, p.mood): p for p in self._phrases.of(self._corpus.words(text))}
 
     def _allows(self, phrase: Phrase) -> bool:
         analyzer, options = self._corpus.analyzer, self._options
@@ -161,18 +161,21 @@ def _with_predicate_first(ranked: list[Named]) -> list[Named]:
 
 
 def _is_telling(keys: tuple[str, ...], mood: str) -> bool:
-    is_english = "".join(keys).isascii()
-    subjects = keys if not mood or len(keys) == 1 else keys[:1] if is_english else keys[:-1]
-    return not listed("general").issuperset(subjects)
+    if not mood or len(keys) == 1:
+        return not listed("general").issuperset(keys)
+    return not listed("vague").issuperset(keys[:1] if "".join(keys).isascii() else keys[:-1])
 
 
 def _worth(keys: tuple[str, ...], mood: str, is_common: bool) -> float:
     """How much a phrase of this form tells a reader."""
     if not _is_telling(keys, mood):
         return GENERAL * (STATEMENT if is_common else 1)
+    if mood and len(keys) > 1:
+        has_subject = not listed("general").issuperset(keys[:-1])
+        return (STATEMENT if is_common else 1) * (1 if has_subject else HALF_A_LABEL)
     if mood:
-        return STATEMENT if is_common else ONE_LETTER if len(keys) == 1 else 1
+        return HALF_A_LABEL
     if "".join(keys).isascii():
         return 1 if len(keys) == 1 else (LONGER_NAME + STATEMENT) / 2
     letters = sum(len(key) for key in keys if key not in listed("general"))
-    return ONE_LETTER if letters == 1 else 1 + (LONGER_NAME - 1) * (min(letters, 6) - 2) / 4
+    return HALF_A_LABEL if letters == 1 else 1 + (LONGER_NAME - 1) * (min(letters, 6) - 2) / 4

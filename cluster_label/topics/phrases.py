@@ -65,7 +65,7 @@ class Phrases:
         letters = "".join([known.get(id(word)) or known.setdefault(id(word), _letter(word)) for word in text])
         if any(word.pos and word.key for word in text):
             letters = _as_japanese(letters)
-            return [*_names(text, letters), *_statements(text, letters)]
+            return [*_names(text, letters), *_statements(text, letters)] or list(_remarks(text, letters))
         return list(_english(text, letters.replace("E", "N")))
 
 
@@ -164,9 +164,7 @@ def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
             continue
         if found["lead"] and predicate.key not in ("良い", "悪い"):
             continue  # 気持ちよい is one predicate
-        said = {word.key for word in (predicate, *tail)}
-        negations = sum(word.part_of_speech == "negation" for word in tail)
-        mood = ("wish" if said & _WISHES else "fact") + "-not" * (negations % 2)
+        mood = _mood(predicate, tail)
         names = (
             [text[found.start("owner") : found.end("owner") - 1], subject] if found["owner"] else [subject]
         )
@@ -179,6 +177,20 @@ def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
         yield Phrase(
             (*map(_key, names), predicate.key), mood, "の".join(spellings) + particle + ending, tuple(sought)
         )
+
+
+def _remarks(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
+    """Of an answer without a noun, such as 楽しかったです."""
+    for found in re.finditer("(?:P|N(?=S))([SBt]*)", letters):
+        predicate, tail = text[found.start()], text[slice(*found.span(1))]
+        query = (predicate.lemma or predicate.surface,)
+        yield Phrase((predicate.key,), _mood(predicate, tail), _ending(predicate, tail), query)
+
+
+def _mood(predicate: Word, tail: Sequence[Word]) -> str:
+    is_wish = any(word.key in _WISHES for word in (predicate, *tail))
+    negations = sum(word.part_of_speech == "negation" for word in tail)
+    return ("wish" if is_wish else "fact") + "-not" * (negations % 2)
 
 
 def _ending(predicate: Word, tail: Sequence[Word]) -> str:

@@ -93,7 +93,7 @@ def test_progress_failures_and_nothing_found_in_japanese_on_a_phone(visit, serve
     page.get_by_label("保存したトピックを適用").set_input_files(
         {"name": "t.toml", "mimeType": "", "buffer": b"[[topic]]\nnmae = 'a'"}
     )
-    expect(page.get_by_role("alert")).to_contain_text("line 2")
+    expect(page.get_by_role("alert")).to_contain_text("2 行目")
 
     held = []
     page.route("**/_topics*", lambda route: held.append(route), times=1)

@@ -50,6 +50,19 @@ def test_a_label_takes_no_side_where_the_answers_disagree():
     assert "客足" in groups(find_topics(mixed + other))
 
 
+def test_a_general_word_names_a_topic_only_with_its_predicate_and_a_predicate_may_stand_alone():
+    texts = [
+        "楽しかった",
+        "とても楽しかったです！",
+        "楽しい",
+        "対応が悪い",
+        "窓口の対応が悪かった",
+        "対応が悪すぎる",
+    ]
+    texts += ["遊具の充実", "医療の充実", "図書の充実"]
+    assert groups(find_topics(texts)) == {"楽しい": [0, 1, 2], "対応が悪い": [3, 4, 5]}
+
+
 def test_english_labels_keep_their_grammar():
     texts = [
         f"{start} card has not arrived{end}" for start, end in [("My", "."), ("The new", " yet"), ("A", "!")]

@@ -3,7 +3,7 @@
 import { select } from "../common/controls.js";
 import { fill, h, langOf, useStyles, whenChanged } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { notice } from "../common/notices.js";
+import { foreignText, notice } from "../common/notices.js";
 import { number } from "../common/numbers.js";
 import { topicBrowser } from "./browser.js";
 import { t } from "./messages.js";
@@ -141,6 +141,8 @@ function working(session, bar) {
   );
 }
 
+const told = (message) => (message === t.tooLarge ? message : foreignText(message, t.technicalDetails));
+
 function failure(session) {
   const { message, status } = session.error;
   const skip = () => {
@@ -151,7 +153,7 @@ function failure(session) {
     "div",
     { class: "warning topics-failure", role: "alert" },
     h("strong", {}, t.failed),
-    h("p", {}, (status && message) || t.failures.unreachable.advice),
+    h("div", {}, status && message ? told(message) : t.failures.unreachable.advice),
     message.includes("skip_bad") && h("button", { class: "button", onclick: skip }, t.skipBad),
     !(status < 429 && status > 0) && h("button", { class: "button", onclick: session.retry }, t.tryAgain),
   );
@@ -180,7 +182,7 @@ function outcome(session, browser) {
         save(t.downloadTopics, () => session.saveTopics()),
       ),
     ),
-    notes.map((note) => h("p", { class: "warning", lang: "en" }, note)),
+    notes.map((note) => h("div", { class: "warning" }, told(note))),
     browser(session.result),
     segments.map((table) => segmentTable(table, session.result)),
   ];
