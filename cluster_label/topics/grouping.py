@@ -11,11 +11,10 @@ from cluster_label.topics.embeddings import with_embeddings
 from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, unit_rows
 
 LEAST_COSINE = 0.08  # of neighbours
-COARSEST, FINEST = ((20, 100), (0.8, 1.5)), 6.5  # the first by number of texts: 0.8 for 20, and 1.5 from 100
-TEXTS_AT_RESOLUTION_ONE = 400
+COARSEST, FINEST = ((20, 100), (0.8, 1.5)), 7.0  # the first by number of texts: 0.8 for 20, and 1.5 from 100
+TEXTS_AT_RESOLUTION_ONE = 300
 PULL = 0.12  # of a group's links, beyond what the other's size explains
-FINER_WITH_EMBEDDINGS = 2.3  # their neighbours agree more, so communities come out larger
-ORDERS, ALWAYS_CUT = 4, 0.2
+FINER_WITH_EMBEDDINGS = 2.1  # their neighbours agree more, so communities come out larger
 TOPICALITY_POWER = 0.2
 TWINS = 0.7  # groups whose centres have this cosine are one
 RELATED, SIZE_PENALTY = 0.05, 0.5
@@ -40,9 +39,6 @@ class Grouper:
             trust = topicality(vectors, communities(self._graph, self._resolution)) ** TOPICALITY_POWER
             trusted = unit_rows(scaled_columns(vectors, trust))
             self._graph = neighbour_graph(nearest_neighbours(trusted, least=LEAST_COSINE))
-
-        if len(repeats) > TEXTS_AT_RESOLUTION_ONE:
-            self._graph = _agreed(self._graph, self._resolution)
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""
@@ -88,18 +84,6 @@ class Grouper:
     def _joined(self, groups: Integers, least: float) -> Integers:
         into = joined(sums_by_group(self._vectors, groups), np.bincount(groups[groups >= 0]), least=least)
         return self._by_size(np.append(into, -1)[groups])
-
-
-def _agreed(graph: csr_array, resolution: float) -> csr_array:
-    """Communities depend on the order of the texts. Weaken the links that some orders cut."""
-    chance, links = np.random.default_rng(0), graph.tocoo(copy=True)
-    kept = np.zeros(links.nnz)
-    for _ in range(ORDERS):
-        order = chance.permutation(graph.shape[0])
-        groups = communities(graph[order][:, order], resolution)[np.argsort(order)]
-        kept += groups[links.row] == groups[links.col]
-    links.data *= np.maximum(kept / ORDERS, ALWAYS_CUT)
-    return links.tocsr()
 
 
 def resolution_for(texts: int, has_embeddings: bool) -> float:

@@ -19,8 +19,8 @@ Floats = NDArray[np.float32]
 
 WEIGHT_OF = {Role.NOUN: 1.0, Role.PREDICATE: 0.5, Role.GRAMMAR: 0.7, Role.NEGATION: 0.7}
 PAIR_WEIGHT = 0.85
-RARITY_POWER, RARITY_FLOOR = 0.45, 0.3  # answers are short, and their subject is often a common word
-SPELLING_SHARE = 0.35  # of a cosine: the letters inside words, which join 値上げ with 値上がり
+RARITY_POWER, RARITY_FLOOR = 0.35, 0.3  # answers are short, and their subject is often a common word
+SPELLING_SHARE = 0.3  # of a cosine: the letters inside words, which join 値上げ with 値上がり
 INSEPARABLE = 0.9  # a unit gives way to a pair that this share of its texts have
 LATIN_GRAM = 4
 
