@@ -115,6 +115,9 @@ class Discovery:
         labels = distinct(candidates, self._options.labels)
         chosen = list(names) or self._names(definitions, members, labels, candidates)
         themes = self._themes(first, members, among, chosen) if definitions else []
+        if is_real is _makes_a_topic and not self._options.labeller:
+            for place, twin in _twins(definitions, candidates, labels):
+                chosen[place], labels[place], themes[place] = chosen[twin], labels[twin], themes[twin]
         named = [replace(d, name=n, theme=t) for d, n, t in zip(definitions, chosen, themes, strict=True)]
         # In the topics file, those of one theme stand together.
         order = sorted(range(len(named)), key=lambda place: themes.index(themes[place]))
@@ -161,6 +164,20 @@ class Discovery:
                 name = next((text for text in offers if text and text not in taken), names[theme])
                 themes = [name if into[topic] == theme else text for topic, text in enumerate(themes)]
         return themes
+
+
+def _twins(
+    definitions: list[Definition], candidates: list[list[Named]], labels: list[list[Named]]
+) -> list[tuple[int, int]]:
+    """Groups that are best named by one statement are one topic to a reader. Pairs each with its twin."""
+    said = [place for place, own in enumerate(labels) if own and not definitions[place].near_copies]
+    owners = {
+        labels[p][0].meaning: p
+        for p in said
+        if labels[p][0].is_statement and labels[p][0] == candidates[p][0]
+    }
+    twins = ((p, owners.get(candidates[p][0].meaning, p)) for p in said if candidates[p][0].is_statement)
+    return [(place, twin) for place, twin in twins if place != twin]
 
 
 def _makes_a_topic(candidates: list[Named]) -> bool:

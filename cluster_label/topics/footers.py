@@ -10,7 +10,7 @@ from cluster_label.text import fold
 
 FEWEST_TEXTS, LEAST_SHARE = 3, 0.01
 SHORTEST_FOOTER = 14  # letters; answers often end alike in fewer
-LONGEST_GREETING = 40  # a longer opening is a form letter, to which people add a line
+LONGEST_PLAIN = 40  # more is a form letter to which people add a line, unless it speaks of the message itself
 NEARLY_ALL = 0.85
 ALIKE = 0.25  # the share of their letter triples that the rests of two texts have in common
 _COMPARED = 20
@@ -19,6 +19,11 @@ _COMPARED = 20
 _TAG = r"[（(【\[][^\n（(【\[]{1,20}[）)】\]][。.]?\s*\Z"  # （東京都） at the very end
 _SENTENCE = re.compile(
     rf"[^\n]+?(?:[。！？]+[」）)]*|(?<![.!?])[.!?]++(?=\s)|$|(?=※|{_TAG}))\s*|\s+", re.MULTILINE
+)
+_OF_THE_MESSAGE = re.compile(
+    "メール|メッセージ|フォーム|アンケート|[送配返受]信|転載|転送|投稿|受付|問い?合わ?せ|個人情報|機密|電話|世話に"
+    "|e?mail|message|(?:this|web|contact|feedback)form|survey|sent(?:from|via|by)|reply|subscribe|confidential"
+    "|copyright|rightsreserved|privacy|disclaimer|contactus"
 )
 _NO_LETTERS = re.compile(r"[\W\d_]+")  # a ticket's number and date differ each time
 
@@ -37,7 +42,7 @@ def find_footers(texts: Collection[str]) -> list[str]:
     for key, own in holders.items():
         # What is also said alone, or in the middle of a text, is something that people say.
         if len(own) >= max(fewest, NEARLY_ALL * counts[key]):
-            footers |= _block(key, own)
+            footers |= _block(key, own, counts)
     spellings: dict[str, str] = {}
     for text, keys in zip(texts, keyed, strict=True):
         if any(key in footers and key not in spellings for key in keys):
@@ -53,17 +58,14 @@ def without_footers(texts: Sequence[str], footers: Sequence[str]) -> Sequence[st
     return ["".join(s for s in _SENTENCE.findall(text) if _key(s) not in keys).strip() for text in texts]
 
 
-def _block(edge: str, holders: list[list[str]]) -> set[str]:
+def _block(edge: str, holders: list[list[str]], counts: Counter[str]) -> set[str]:
     """The sentences that always come with this first or last one, if together they are a footer."""
     together = Counter(key for keys in holders for key in set(keys))
-    block = {key for key, count in together.items() if count >= NEARLY_ALL * len(holders)}
-    closes = sum(keys[-1] == edge for keys in holders)
-    if len(holders) * (1 - NEARLY_ALL) < closes < len(holders) * NEARLY_ALL:
+    block = {key for key, count in together.items() if count >= NEARLY_ALL * max(len(holders), counts[key])}
+    letters = "".join(sorted(block))
+    if len(letters) < SHORTEST_FOOTER and edge[0] != "(":
         return set()
-    length = sum(map(len, block))
-    if (length < SHORTEST_FOOTER and edge[0] != "(") or (
-        closes < len(holders) / 2 and length > LONGEST_GREETING
-    ):
+    if len(letters) > LONGEST_PLAIN * (1 + letters.isascii()) and not _OF_THE_MESSAGE.search(letters):
         return set()
     sample = holders[:: len(holders) // _COMPARED + 1]
     rests = [_triples("".join(key for key in keys if key not in block)) for keys in sample]

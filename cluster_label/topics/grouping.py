@@ -29,6 +29,7 @@ class Grouper:
     ) -> None:
         """`repeats` counts the rows that have each text, and `min_size` is in rows."""
         self._vectors, self._repeats, self._min_size = vectors, repeats, min_size
+        self._embeddings = embeddings
         self._resolution = resolution_for(len(repeats), embeddings is not None)
         if embeddings is not None:
             self._graph = neighbour_graph(with_embeddings(vectors, embeddings))
@@ -42,7 +43,14 @@ class Grouper:
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""
-        return self._joined(self._mended(self._at(self._resolution, min_size=1)), TWINS)
+        groups = self._joined(self._mended(self._at(self._resolution, min_size=1)), TWINS)
+        # Beside one group that has most of the texts, modularity is too coarse to tell the others apart.
+        rest = np.flatnonzero(groups != 0)
+        if 1 < len(rest) < len(groups) / 2:
+            embeddings = None if self._embeddings is None else self._embeddings[rest]
+            finer = Grouper(self._vectors[rest], self._repeats[rest], self._min_size, embeddings).natural()
+            groups[rest] = np.where(finer < 0, -1, finer + 1)
+        return groups
 
     def exactly(self, count: int) -> Integers:
         """This many groups, if the texts differ enough. Unrelated ones are left out rather than joined."""

@@ -24,7 +24,7 @@ FEWEST_FOR_STATEMENT, LEAST_FOR_STATEMENT = 3, 0.1  # rows, and their share of t
 LEAST_CONCORDANCE = 0.2  # of a statement, for it to count as one
 CONTRADICTED = 0.5  # a statement is no label if this many say the opposite, for each that says it
 # A group with no phrase of such a coverage and score is no topic.
-ENOUGH_FOR_A_TOPIC = ((0.23, 0.2), (0.15, 0.33))
+ENOUGH_FOR_A_TOPIC = ((0.23, 0.2), (0.14, 0.24))
 
 Said = tuple[tuple[str, ...], str]  # a phrase's keys and mood
 
@@ -36,6 +36,11 @@ class Named(NamedTuple):
     coverage: float  # between the share of the group that says it, and its concordance ratio
     is_statement: bool  # and one that enough of the group make
     is_telling: bool  # unlike 場所 and 話を聞く
+
+    @property
+    def meaning(self) -> frozenset[str | int]:
+        """The same for 物価が上昇 and 物価の高騰."""
+        return frozenset(_direction(key, "fact") or key for key in self.keys)
 
     @property
     def makes_a_topic(self) -> bool:
@@ -119,7 +124,7 @@ def distinct(candidates: Sequence[Sequence[Named]], count: int) -> list[list[Nam
     taken: set[object] = set()
     for is_label in (True, False):
         for named, group in offers:
-            marks = {frozenset(named.keys), fold_spelling(named.text)}
+            marks = {named.meaning, fold_spelling(named.text)}
             has_room = not chosen[group] if is_label else 0 < len(chosen[group]) < count
             if has_room and not marks & taken:
                 chosen[group].append(named)

@@ -144,6 +144,22 @@ def test_reworded_copies_are_one_marked_topic_beside_small_ones(comments, five_t
     assert not any(topic.near_copies for topic in others)
 
 
+@pytest.mark.parametrize("form", ["{letter}{own}", "{own}\n{letter}"])
+def test_a_form_letter_with_a_line_of_ones_own_is_no_footer(comments, five_topics, form):
+    letter = "私は新空港の建設計画に反対します。騒音が住民の健康を損ないます。貴重な干潟が失われます。"
+    letter += "白紙撤回を求めます。"
+    topics = find_topics(comments + [form.format(letter=letter, own=own) for own in comments * 2])
+    copies, *others = topics.clusters
+    assert copies.near_copies and copies.positions == list(range(30, 90))
+    assert {topic.label: topic.positions for topic in others} == five_topics
+
+
+def test_one_huge_topic_does_not_blur_the_others(survey, survey_rows):
+    texts = [row[QUESTION] for row in survey_rows] + [f"空港の建設に反対。{n}" for n in range(1_000)]
+    huge, *others = find_topics(texts).clusters
+    assert len(huge.positions) == 1_000 and len(others) == len(survey.clusters)
+
+
 def test_a_number_of_topics_is_kept_without_a_dump(survey_rows):
     topics = find_topics(samples.SURVEY, options=FacetOptions(clusters=4))
     assert len(topics.clusters) == 4

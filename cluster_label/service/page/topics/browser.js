@@ -20,7 +20,14 @@ export function topicBrowser(session) {
     const largest = Math.max(...all.map((topic) => topic.count), 1);
     const detail = h("section", { class: "panel topic-detail", tabindex: 0 });
     const buttons = new Map(all.map((topic) => [topic, line(topic, largest, () => choose(topic, true))]));
-    const group = (title, topics) => [title, h("ul", {}, topics.map((topic) => h("li", {}, buttons.get(topic))))];
+    const group = (title, topics) => [
+      title,
+      h(
+        "ul",
+        {},
+        topics.map((topic) => h("li", {}, buttons.get(topic))),
+      ),
+    ];
 
     function choose(topic, isByHand) {
       chosenLabel = topic.label;
@@ -35,15 +42,28 @@ export function topicBrowser(session) {
       if (isByHand) detail.scrollIntoView({ block: "nearest" });
     }
 
-    choose(all.find((topic) => topic.label === chosenLabel) ?? result.clusters[result.themes[0].clusters[0] - 1]);
+    choose(
+      all.find((topic) => topic.label === chosenLabel) ?? result.clusters[result.themes[0].clusters[0] - 1],
+    );
     const themes = result.themes.map((theme) => {
       const topics = theme.clusters.map((id) => result.clusters[id - 1]);
       const isOwn = topics.length === 1 && topics[0].label === theme.label;
-      const title = h("h3", {}, userText("span", theme.label), h("span", { class: "muted" }, share(theme.share)));
+      const title = h(
+        "h3",
+        {},
+        userText("span", theme.label),
+        h("span", { class: "muted" }, share(theme.share)),
+      );
       return group(!isOwn && title, topics);
     });
     const proposed = result.proposed.length > 0 && group(h("h3", {}, t.proposed), result.proposed);
-    const list = h("nav", { class: "panel topic-list", "aria-label": t.topics }, themes, group(null, [rest]), proposed);
+    const list = h(
+      "nav",
+      { class: "panel topic-list", "aria-label": t.topics },
+      themes,
+      group(null, [rest]),
+      proposed,
+    );
     return h("div", { class: "topic-browser" }, list, detail);
   };
 }
@@ -63,7 +83,12 @@ function line(topic, largest, onclick) {
 function describe(topic, result, edit) {
   const typical = new Set(topic.typical?.map((example) => example.id));
   const answer = (id) =>
-    h("li", {}, typical.has(id) && h("span", { class: "topic-tag" }, t.typical), userText("span", result.answers[id]));
+    h(
+      "li",
+      {},
+      typical.has(id) && h("span", { class: "topic-tag" }, t.typical),
+      userText("span", result.answers[id]),
+    );
   const figures = [t.topicSize(number(topic.count), share(topic.share))];
   if (topic.keywords) figures.push(t.concordance(percent(topic.concordance)));
   const adopt = () => edit(topic.label, { action: "adopt", topic: topic.label });
@@ -81,7 +106,8 @@ function describe(topic, result, edit) {
 }
 
 function corrections(topic, result, edit) {
-  const field = (label, control) => h("div", { class: "field" }, h("label", { for: control.id }, label), control);
+  const field = (label, control) =>
+    h("div", { class: "field" }, h("label", { for: control.id }, label), control);
   const input = (id, value, more) => h("input", { id, value, maxlength: 200, "data-key": id, ...more });
   const name = input("topic-name", topic.label, { required: true });
   const theme = input("topic-theme", topic.theme, { list: "topic-themes" });
@@ -117,7 +143,11 @@ function corrections(topic, result, edit) {
         () => edit(into.value, change("merge", into.value)),
         field(t.mergeInto, into),
         h("button", { class: "button" }, t.merge),
-        h("button", { class: "quiet-button", type: "button", onclick: () => edit(null, change("delete")) }, t.deleteTopic),
+        h(
+          "button",
+          { class: "quiet-button", type: "button", onclick: () => edit(null, change("delete")) },
+          t.deleteTopic,
+        ),
       ),
   );
 }

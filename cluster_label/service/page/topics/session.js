@@ -6,6 +6,7 @@ import { language } from "../common/language.js";
 import { t } from "./messages.js";
 
 const MAX_FILE_BYTES = 20_000_000;
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
 const TIMEOUT_MS = 900_000;
 
 export class Session {
@@ -56,6 +57,18 @@ export class Session {
 
   apply(topics = this.toml) {
     return this.#count({ topics, propose: true });
+  }
+
+  async applyFile(file) {
+    let topics;
+    const read = async () => {
+      topics = await file
+        .arrayBuffer()
+        .then((bytes) => UTF8.decode(bytes))
+        .catch(() => null);
+      if (topics === null) throw new ApiError(400, { reason: t.notUtf8 });
+    };
+    if (await this.#run(t.reading, read)) await this.apply(topics);
   }
 
   async edit(...edits) {
@@ -135,7 +148,11 @@ export class Session {
 }
 
 function call(route, body, signal) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
   return send(["_topics", ...route], request, { signal, timeout: TIMEOUT_MS });
 }
 

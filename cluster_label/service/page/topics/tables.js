@@ -20,7 +20,9 @@ export function segmentTable(table, result) {
         return h("td", { class: name, style, title }, sign + (100 * share).toFixed(1));
       }),
     );
-  const columns = table.segments.map((name) => (Object.hasOwn(t.segmentNames, name) ? t.segmentNames[name] : name));
+  const columns = table.segments.map((name) =>
+    Object.hasOwn(t.segmentNames, name) ? t.segmentNames[name] : name,
+  );
   const lines = (theme) => theme.clusters.map((id) => table.topics[id - 1]);
   return h(
     "section",
@@ -33,10 +35,25 @@ export function segmentTable(table, result) {
       h(
         "thead",
         {},
-        h("tr", {}, [t.topics, ...columns].map((name) => h("th", { scope: "col", lang: langOf(name) }, name))),
-        h("tr", {}, h("th", { scope: "row" }, t.answers), table.sizes.map((size) => h("td", {}, number(size)))),
+        h(
+          "tr",
+          {},
+          [t.topics, ...columns].map((name) => h("th", { scope: "col", lang: langOf(name) }, name)),
+        ),
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row" }, t.answers),
+          table.sizes.map((size) => h("td", {}, number(size))),
+        ),
       ),
-      result.themes.map((theme) => h("tbody", {}, lines(theme).map((line) => row(line.label, line)))),
+      result.themes.map((theme) =>
+        h(
+          "tbody",
+          {},
+          lines(theme).map((line) => row(line.label, line)),
+        ),
+      ),
       h("tbody", {}, row(t.inNoTopic, table.ungrouped)),
     ),
   );

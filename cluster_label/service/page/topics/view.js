@@ -35,7 +35,7 @@ function newView() {
     const [file] = event.dataTransfer.files;
     if (!element.isConnected || !file) return;
     event.preventDefault();
-    if (session.file && file.name.endsWith(".toml")) applyFile(session, file);
+    if (session.file && file.name.endsWith(".toml")) session.applyFile(file);
     else session.open(file);
   });
   addEventListener("beforeunload", (event) => session.isUnsaved && event.preventDefault());
@@ -45,9 +45,7 @@ function newView() {
     setupChanged([file ?? "none", question, by, result, toml], () =>
       fill(setup, file ? choices(session) : dropZone(session)),
     );
-    stateChanged([task, error], () =>
-      fill(state, task && working(session, bar), error && failure(session)),
-    );
+    stateChanged([task, error], () => fill(state, task && working(session, bar), error && failure(session)));
     if (task?.share) bar.value = task.share;
     else bar.removeAttribute("value");
     resultsChanged([result], () => fill(results, result && outcome(session, browser)));
@@ -64,10 +62,6 @@ function fileButton(label, accept, onFile, style = "button") {
   };
   const input = h("input", { type: "file", class: "unseen", accept, onchange, "data-key": label });
   return h("label", { class: `${style} file-button` }, input, label);
-}
-
-async function applyFile(session, file) {
-  session.apply(await file.text());
 }
 
 function dropZone(session) {
@@ -120,7 +114,7 @@ function choices(session) {
       { class: "row" },
       button("find", result ? t.findAnew : t.findTopics, () => session.find(), !result),
       !result && session.toml && button("apply", t.applyCurrent, () => session.apply()),
-      fileButton(t.applySaved, ".toml,.txt", (file) => applyFile(session, file)),
+      fileButton(t.applySaved, ".toml,.txt", (file) => session.applyFile(file)),
     ),
   );
 }
@@ -141,7 +135,8 @@ function working(session, bar) {
   );
 }
 
-const told = (message) => (message === t.tooLarge ? message : foreignText(message, t.technicalDetails));
+const told = (message) =>
+  [t.tooLarge, t.notUtf8].includes(message) ? message : foreignText(message, t.technicalDetails);
 
 function failure(session) {
   const { message, status } = session.error;
@@ -164,7 +159,8 @@ function outcome(session, browser) {
   const undo =
     session.earlier.length > 0 &&
     h("button", { class: "quiet-button", "data-key": "undo", onclick: () => session.undo() }, t.undo);
-  if (!clusters.length) return notice(t.noTopics, h("p", {}, counts.answers ? t.tooUnlike : t.noAnswers), undo);
+  if (!clusters.length)
+    return notice(t.noTopics, h("p", {}, counts.answers ? t.tooUnlike : t.noAnswers), undo);
   const figures = Object.fromEntries(Object.entries(counts).map(([key, count]) => [key, number(count)]));
   const save = (label, onclick) =>
     h("button", { class: "button", "data-key": label, onclick }, icon("download"), label);

@@ -5,6 +5,7 @@ export default {
   chooseFile: "Choose a file",
   anotherFile: "Another file",
   tooLarge: "The file is larger than 20 MB. Remove the columns that you do not need, or split it.",
+  notUtf8: "This is not a topics file in UTF-8. Save it as UTF-8, and choose it again.",
   question: "Question",
   compareBy: "Compare by",
   andBy: "and by",

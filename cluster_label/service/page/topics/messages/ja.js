@@ -5,6 +5,7 @@ export default {
   chooseFile: "ファイルを選ぶ",
   anotherFile: "別のファイル",
   tooLarge: "ファイルが 20 MB を超えています。不要な列を消すか、ファイルを分けてください。",
+  notUtf8: "UTF-8 のトピック定義ではありません。UTF-8 で保存し直してください。",
   question: "設問",
   compareBy: "比べる属性",
   andBy: "追加の属性",
