@@ -94,13 +94,13 @@ def read_topics(content: bytes | str, name: str = "The topics file") -> SavedTop
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise InputError(f"{name}, line {line}: this is not UTF-8. Save the file as UTF-8.") from None
-    return _Reader(text.removeprefix("\ufeff"), name).read()
+    return _Reader(re.sub("\r\n?", "\n", text.removeprefix("\ufeff")), name).read()
 
 
 class _Reader:
     def __init__(self, text: str, name: str) -> None:
         # A Japanese keyboard indents with wide spaces, which TOML does not take for spaces.
-        self._text, self._name = re.sub(r"(?m)^[ \t　]+|[ \t　]+(?=\r?$)", "", text), name
+        self._text, self._name = re.sub(r"(?m)^[ \t　]+|[ \t　]+$", "", text), name
         self._lines = self._text.split("\n")
         self._starts = [n for n, line in enumerate(self._lines) if re.match(r"\[\[\s*topic\s*]]", line)]
         self._start = 0  # of the block that is being read
@@ -141,7 +141,7 @@ class _Reader:
             found = re.search(r" \(at (?:line (\d+), .*|end of document)\)", str(error))
             number = int(found[1]) if found and found[1] else len(self._text.rstrip().split("\n"))
             cause, line = str(error)[: found.start() if found else None], self._lines[number - 1]
-            if re.search("[“”「」＂，、［］＝　]", re.sub(r'"[^"]*"|#.*', "", line)):
+            if re.search("[“”「」＂，、［］＝　\xa0]", re.sub(r'"[^"]*"|#.*', "", line)):
                 advice = "Quotes, commas, brackets and spaces outside a text must be the plain ASCII ones."
             elif "overwrite" in cause:
                 advice = "A topic has each key once, and begins with the line [[topic]]."
