@@ -1,19 +1,22 @@
-"""The commands that manage indices of either kind: indices, delete and reindex."""
+"""The commands that manage indices of any kind: indices, delete and reindex."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cluster_label.cli import options
-from cluster_label.cli.terminal import open_engine, print_json, printable, progress_bars, say
+from cluster_label.cli.terminal import counted, open_engine, print_json, printable, progress_bars, say
 from cluster_label.errors import InputError
+
+if TYPE_CHECKING:
+    from cluster_label.engine import IndexInfo
 
 app = typer.Typer()
 
 
 @app.command()
 def indices(as_json: options.AsJson = False, url: options.Url = None) -> None:
-    """List the indices that cluster-label has built."""
+    """List the indices that cluster-label has built, and how much each has changed since its fit."""
     from cluster_label.engine import list_indices
 
     engine = open_engine(url)
@@ -25,7 +28,19 @@ def indices(as_json: options.AsJson = False, url: options.Url = None) -> None:
     else:
         width = max(len(info.name) for info in found)
         for info in found:
-            typer.echo(printable(f"{info.name:{width}}  {info.count:>11,} {info.kind}"))
+            typer.echo(printable(f"{info.name:{width}}  {info.count:>11,} {'; '.join(_state(info))}"))
+
+
+def _state(info: "IndexInfo") -> list[str]:
+    from cluster_label.engine.manifest import FORMAT
+
+    remarks = {
+        f"{counted(info.changed, 'change')} since the fit": info.changed,
+        f"{info.unanalysed:,} written straight to the engine, which `reindex` takes in": info.unanalysed,
+        "an append or deletion has not finished: unless it still runs, run it again": info.unfinished_runs,
+        f"format {info.format}, which the first write or `reindex` migrates": info.format < FORMAT,
+    }
+    return [info.kind, *(remark for remark, applies in remarks.items() if applies)]
 
 
 @app.command()
@@ -38,16 +53,17 @@ def delete(
 ) -> None:
     """Delete an index that cluster-label has built, or records from it."""
     from cluster_label import Documents, Restaurants
-    from cluster_label.engine import delete_index, read_manifest
+    from cluster_label.engine import delete_index
+    from cluster_label.engine.live import kind_of
 
     engine = open_engine(url)
     if not ids:
         delete_index(engine, name)
         typer.echo(f"Deleted the index {name} from {engine.describe()}.")
         return
-    kind = read_manifest(engine, name).kind
+    kind = kind_of(engine, name)
     if kind == "documents":
-        count = Documents(engine, name).delete(ids)
+        count = Documents(engine, name).delete(ids, report=say)
     else:
         count = Restaurants(engine, name).delete(ids).count
     typer.echo(
@@ -58,29 +74,36 @@ def delete(
 @app.command()
 def reindex(
     name: options.IndexName,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="INDEX", help="Build it from this one, such as a restored backup."),
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="With --from: even if it exists.")] = False,
     user_dict: options.UserDict = None,
     stopwords: options.Stopwords = None,
     shards: options.Shards = None,
     replicas: options.Replicas = None,
     url: options.Url = None,
 ) -> None:
-    """Rebuild an index from what it stores, with today's dictionary."""
-    from cluster_label import Documents, Restaurants
-    from cluster_label.engine import read_manifest
+    """Rebuild an index from what it stores, with today's dictionary. Searches and writes go on meanwhile."""
+    from cluster_label import Restaurants
+    from cluster_label.documents.indexing import DocumentKind
+    from cluster_label.engine import index_info, read_manifest
+    from cluster_label.engine.live import LiveIndex
 
     engine = open_engine(url)
-    kind = read_manifest(engine, name).kind
+    kind = read_manifest(engine, source or name, restored=bool(source)).kind
     if kind == "documents":
         with progress_bars() as add_bar:
-            count = Documents(engine, name).reindex(
-                user_dict=user_dict,
-                stopwords=stopwords,
-                shards=shards,
-                replicas=replicas,
-                progress=add_bar("Indexing"),
-            )
-    elif user_dict or stopwords:
-        raise InputError(f"--user-dict and --stopwords are for documents, and {name!r} holds {kind}.")
+            live = LiveIndex(engine, name, DocumentKind(user_dict, stopwords, add_bar("Indexing")))
+            if source:
+                count = live.restore(source, replace=replace, shards=shards, replicas=replicas)
+            else:
+                count = live.reindex(shards=shards, replicas=replicas)
+    elif user_dict or stopwords or source:
+        raise InputError(f"--user-dict, --stopwords and --from are for documents, and this holds {kind}.")
     else:
         count = Restaurants(engine, name).reindex(shards=shards, replicas=replicas).count
+    if left := index_info(engine, name).unanalysed:
+        say(f"Kept as they are: {left:,} written straight to the engine that cannot be read as {kind}.")
     typer.echo(f"Rebuilt the index {name}, with {count:,} {kind}, on {engine.describe()}.")
