@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_label.facets.options import FacetOptions
 from cluster_label.facets.steps import formulas
-from cluster_label.text import fold_spelling
+from cluster_label.text import fold_spelling, unbroken
 from cluster_label.text.mentions import Integers
 from cluster_label.topics.corpus import Corpus, Places
 from cluster_label.topics.phrases import Phrase, Phrases, query_of
@@ -80,6 +80,7 @@ class Namer:
         ]:
             spellings = Counter([own[said] for own in phrases if said in own])
             phrase = max(spellings, key=lambda p: (spellings[p], p.query == p.keys, -len(p.text), p.text))
+            phrase = phrase._replace(text=unbroken(phrase.text))
             holders = and_query(self._corpus, phrase.query)
             found = int(inside[holders].sum())
             if found and self._allows(phrase):

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from cluster_label.text import Word, unbroken, words
+from cluster_label.text import Word, words
 from cluster_label.topics.roles import Role, listed, role_of
 
 _NAME = r"x?N(?:[xNsj]{0,4}[Ns])?"
@@ -120,7 +120,7 @@ def _letter(word: Word) -> str:
 
 
 def _spelt(text: Sequence[Word]) -> str:
-    return unbroken("".join([word.surface for word in text]))
+    return "".join([word.surface for word in text])
 
 
 def _key(text: Sequence[Word]) -> str:
