@@ -18,6 +18,7 @@ Query = dict[str, Any]
 Finder = Callable[[str], Query]
 MAX_QUERY_LENGTH = 1_000
 MAX_TERMS = 50
+SENTENCE_PARTS = 3
 MAX_DEPTH = 5  # of brackets. The engines limit how deep a query may be.
 
 # A Japanese keyboard gives full-width signs, and ー for minus. What is never closed runs to the end.
@@ -103,6 +104,14 @@ def sought_phrases(items: Sequence[Item], analyzer: Analyzer) -> list[str]:
     return list(
         dict.fromkeys([*texts, *(part for text in texts for part in analyzer.between_particles(text))])
     )
+
+
+def is_sentence(items: Sequence[Item], analyzer: Analyzer) -> bool:
+    """Whether grammar joins several words: 黒部ダムの建設 and `dam repair cost` are keywords still."""
+    plain = [item.text for item in items if isinstance(item, Term) and not (item.quoted or item.excluded)]
+    words = [text for text in plain if not analyzer.is_stopword(text)]
+    parts = [part for text in words for part in analyzer.between_particles(text)]
+    return len(parts) >= SENTENCE_PARTS and (len(parts) > len(words) or len(plain) > len(words))
 
 
 def to_clauses(items: Sequence[Item], analyzer: Analyzer, phrase: Finder) -> dict[str, list[Query]]:

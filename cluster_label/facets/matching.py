@@ -7,6 +7,7 @@ from typing import Any
 from cluster_label.documents.query import (
     Item,
     Query,
+    is_sentence,
     relaxed,
     sought_phrases,
     sought_terms,
@@ -51,6 +52,17 @@ def all_words(
     ]
     search = target.ranked({"bool": {**clauses, "filter": list(filters)}}, sought)
     return Matching(search, sought, list(dict.fromkeys([*marked, *within])))
+
+
+def wants_more(target: Target, items: Sequence[Item]) -> bool:
+    """Whether this is a sentence that few documents match in full. Those often just quote it or have its
+    words by chance, while its answer lacks one. Filters play no part, so that they only ever narrow."""
+    if not is_sentence(items, target.analyzer):
+        return False
+    query = {"bool": to_clauses(items, target.analyzer, target.typed)}
+    request = target.visible({"query": query, "size": 0, "track_total_hits": FIRST_PAGE})
+    matches: int = target.engine.search(target.name, request)["hits"].get("total", {}).get("value", 0)
+    return matches < FIRST_PAGE
 
 
 def best_partial(

@@ -10,6 +10,9 @@ from cluster_label.facets.results import Notice
 
 MAX_WORDS_CHECKED = 20
 PARTIAL = Notice("partial", "Nothing matches the query as typed. These are the best partial matches.")
+SENTENCE = Notice(
+    "partial", "Few documents or none have all the words, so these are the best partial matches."
+)
 ANY_WORD = Notice("partial", "These are the best matches, whether or not they have all the words.")
 TOO_LONG = Notice("partial", "The query is too long to match in full. These are the best partial matches.")
 NO_CLUSTERS = Notice("no_clusters", "The hits have no phrase in common that would narrow the search.")

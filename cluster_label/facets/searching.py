@@ -11,9 +11,17 @@ from cluster_label.errors import InputError, check_range
 from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.counts import Counts
 from cluster_label.facets.faceting import facets_of
-from cluster_label.facets.matching import Matching, all_words, best_partial, check_match_mode
+from cluster_label.facets.matching import Matching, all_words, best_partial, check_match_mode, wants_more
 from cluster_label.facets.narrowing import filter_clause, sort_clause
-from cluster_label.facets.notices import ANY_WORD, NO_CLUSTERS, PARTIAL, TOO_LONG, past_the_end, why_empty
+from cluster_label.facets.notices import (
+    ANY_WORD,
+    NO_CLUSTERS,
+    PARTIAL,
+    SENTENCE,
+    TOO_LONG,
+    past_the_end,
+    why_empty,
+)
 from cluster_label.facets.options import MAX_HITS, FacetOptions
 from cluster_label.facets.results import Facets, Notice
 
@@ -75,6 +83,9 @@ class Search:
         if self.match == "any" and (partial := self._partial(target, filters, ANY_WORD)):
             return partial
         try:
+            is_sentence = self.match == "auto" and wants_more(target, self.items)
+            if is_sentence and (partial := self._partial(target, filters, SENTENCE)):
+                return partial
             facets = self._answer(target, all_words(target, self.items, self.within, filters))
         except EngineError as error:
             # A pasted paragraph needs more clauses than OpenSearch allows. Its partial matches need few.

@@ -187,3 +187,17 @@ def test_the_clause_stands_wherever_a_query_may(notes):
     assert with_clause(notes, {"query": {"match": {"cluster_label": {"query": "防災"}}}}).total == 0
     with pytest.raises(InputError, match="takes"):
         with_clause(notes, {"query": {"cluster_label": {"q": "防災"}}})
+
+
+def test_a_sentence_finds_its_answer_beside_a_document_that_only_quotes_it(documents):
+    documents.index(
+        [
+            {"id": "quotes", "body": "詳しくは、遺失物の保管と返還を見よ。"},
+            {"id": "answers", "body": "遺失物は警察署が三か月保管する。"},
+            {"id": "other", "body": "天文台で彗星を見た。"},
+        ]
+    )
+    assert set(ids(documents.search("遺失物の保管と返還"))) == {"quotes", "answers"}
+    for keywords in ("遺失物 保管 返還", "遺失物の返還"):
+        assert ids(documents.search(keywords)) == ["quotes"]
+    assert ids(documents.search("遺失物の保管と返還", match="all")) == ["quotes"]

@@ -29,7 +29,7 @@ export default {
     counted(total, ...(isPartial ? ["partial match", "partial matches"] : ["match", "matches"])) +
     (facets ? `${total > hits ? `, the top ${number(hits)}` : ""} in ${counted(facets, "facet")}` : ""),
   notices: {
-    partial: () => "No document has all of your words. These are the best partial matches.",
+    partial: () => "Few documents or none have all of your words. These are the best partial matches.",
     no_clusters: () => "There are no facets: no label would narrow these hits.",
     no_documents: () => "This index is empty.",
     narrowed_away: ({ count }) => `Without the filters and labels: ${counted(count, "match", "matches")}.`,

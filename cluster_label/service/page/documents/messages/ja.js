@@ -27,7 +27,7 @@ export default {
     `${isPartial ? "一部が一致する" : ""}${number(total)}件` +
     (facets ? `${total > hits ? `のうち上位${number(hits)}件` : ""}を${facets}個のファセットに分類` : ""),
   notices: {
-    partial: () => "すべての語を含む文書はありません。一部が一致する文書を、近いものから表示しています。",
+    partial: () => "すべての語を含む文書がないか、わずかです。一部が一致する文書を、近いものから表示しています。",
     no_clusters: () => "この結果を絞り込めるラベルがないため、ファセットはありません。",
     no_documents: () => "このインデックスは空です。",
     narrowed_away: ({ count }) => `絞り込みを解除すると${number(count)}件あります。`,
