@@ -21,7 +21,8 @@ from cluster_label.text.words import LINE_WRAP, NUMERAL, Word, located, mark
 
 # Soft hyphens, zero-width spaces and variation selectors.
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff\ufe00\ufe01\U000e0100-\U000e01ef"
-_INVISIBLES = re.compile(f"[{_INVISIBLE}]+")
+_INVISIBLES = re.compile(f"[{_INVISIBLE}][{_INVISIBLE}]*")  # a leading class is sought much faster than +
+_INSIDE_A_SENTENCE = re.compile(r"\n(?<![。\n]\n)")
 _NEW_LINE = r"[ \t]{0,3}\r?\n[ \t]{0,40}"  # not a blank line, nor the full-width indent of a paragraph
 _LETTER = r"[\w\u2e80-\u2fd5]"  # radicals are symbols to Unicode
 _BREAKS = re.compile(
@@ -39,7 +40,7 @@ Break = tuple[int, str]  # a place in the text without breaks, and what stood th
 
 
 def without_breaks(text: str, *, wraps: bool = True) -> tuple[str, list[Break]]:
-    pattern = _BREAKS if wraps and "\n" in text else _INVISIBLES
+    pattern = _BREAKS if wraps and "\n" in text and _INSIDE_A_SENTENCE.search(text) else _INVISIBLES
     if pattern is _INVISIBLES and (text.isascii() or not pattern.search(text)):
         return text, []
     kept, breaks, taken, length = [], [], 0, 0

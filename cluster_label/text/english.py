@@ -8,8 +8,8 @@
 """
 
 import re
-from bisect import bisect_left
 from functools import cache
+from itertools import pairwise
 
 from cluster_label.text.word_lists import listed
 from cluster_label.text.words import (
@@ -43,7 +43,8 @@ _SECTIONS = {  # of the table, in its order
     "[verb-or-noun]": VERB_OR_NOUN,
 }
 _VERBS = (NOUN_OR_VERB, VERB_OR_NOUN, VERB)
-_INFLECTION = re.compile(r"(\w{2,}?)(ies|ied|es|s|ed|ing|er|est)")
+_ENDINGS = ("ies", "ied", "es", "s", "ed", "ing", "er", "est")
+_INFLECTION = re.compile(rf"(\w{{2,}}?)({'|'.join(_ENDINGS)})")
 
 _NOUNS = LATIN_WORD + LATIN_NAME + NOUN_OR_VERB
 _EITHER = NOUN_OR_VERB + VERB_OR_NOUN
@@ -115,13 +116,14 @@ def settled(tags: str) -> str:
 
 def usual_class(word: str) -> str | None:
     """Of a word in lower case, inflected or not. None if WordNet lacks it."""
-    own, inflected = _listed_class(word), _INFLECTION.fullmatch(word)
-    if not inflected:
+    listed_class = _table().get
+    own = listed_class(word)
+    if not (word.endswith(_ENDINGS) and (inflected := _INFLECTION.fullmatch(word))):
         return own
     stem, ending = inflected.groups()
     bases = [stem + "y"] if ending in ("ies", "ied") else [stem] if ending == "s" else [stem + "e", stem]
     bases += [stem[:-1]] * (stem[-1] == stem[-2] and not ending.endswith("s"))  # running
-    classes = list(filter(None, map(_listed_class, bases)))
+    classes = list(filter(None, map(listed_class, bases)))
     if ending.endswith("s"):
         return own or next((found for found in classes if found in (LATIN_WORD, *_VERBS)), None)
     if ending in ("er", "est"):
@@ -133,16 +135,10 @@ def usual_class(word: str) -> str | None:
     return PARTICIPLE if own in (None, MODIFIER) else own
 
 
-def _listed_class(word: str) -> str | None:
-    for its_class, members in _table():
-        if (place := bisect_left(members, word)) < len(members) and members[place] == word:
-            return its_class
-    return None
-
-
 @cache
-def _table() -> list[tuple[str, list[str]]]:
-    """Sorted lists, which load several times faster than a dict of as many words."""
-    entries = listed("tables/english-words")
+def _table() -> dict[str, str]:
+    entries, table = listed("tables/english-words"), {}
     starts = [*map(entries.index, _SECTIONS), len(entries)]
-    return [(found, entries[starts[n] + 1 : starts[n + 1]]) for n, found in enumerate(_SECTIONS.values())]
+    for its_class, (start, end) in zip(_SECTIONS.values(), pairwise(starts), strict=True):
+        table.update(dict.fromkeys(entries[start + 1 : end], its_class))
+    return table

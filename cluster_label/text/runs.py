@@ -38,8 +38,9 @@ _JOINTS = (
     f"(?<={w.LATIN_NAME}){w.SPACE}{w.AMPERSAND}{w.SPACE}(?={w.LATIN_NAME})",  # Barnes & Noble
     f"(?<=[{w.LETTER}{w.LATIN_NAME}]){w.APOSTROPHE}(?={w.LATIN_NAME})",  # O'Brien
 )
+_JOINT = f"(?=[{w.LINE_WRAP}{w.MIDDLE_DOT}{w.APOSTROPHE}{w.SPACE}{w.HYPHEN}])(?:{'|'.join(_JOINTS)})"
 # The bounds keep text without breaks cheap.
-RUN = re.compile(f"({_CONTENT}{{1,32}}(?:(?:{'|'.join(_JOINTS)}){_CONTENT}{{1,16}}){{0,16}})")
+RUN = re.compile(f"({_CONTENT}{{1,32}}(?:{_JOINT}{_CONTENT}{{1,16}}){{0,16}})")
 # 待ち is a noun in 待ち時間, but not in バスを待ち時間が過ぎた.
 _STEM_OF_A_VERB = re.compile(
     f"[{w.VERB_STEM}](?:(?<={w.BEFORE_CLAUSE_VERB}.)|(?![{w.NOUN}{w.COUNTER}{w.SUFFIX}]))"

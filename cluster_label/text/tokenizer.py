@@ -25,6 +25,8 @@ _CHUNKS = re.compile(
     re.DOTALL,
 )
 _NAMES_WITH_SIGNS = re.compile(f"({NAME_WITH_SIGNS})")
+_FIELDS = {"pos", "normalized_form", "dictionary_form", "reading_form", "split_a"}
+_HALF_WIDTH_MARKS = set("｡､｢｣･")  # too rare to put their entries, the commonest of all, in doubt
 _WORDS_REMEMBERED = 100_000
 
 
@@ -46,7 +48,7 @@ class Tokenizer:
         self.synonyms = Synonyms(user_words if self._folds else (), self._usual.words)
         self._per_thread = threading.local()
         self._by_spelling: dict[tuple[str, int], list[Word]] = {}
-        self._by_entry: dict[int, list[Word] | None] = {}  # None if texts spell the entry in several ways
+        self._by_entry: dict[int, Word | None] = {}  # None if texts spell the entry in several ways
 
     def words(self, text: str) -> list[Word]:
         text, breaks = without_breaks(text, wraps=self._folds)
@@ -70,7 +72,7 @@ class Tokenizer:
 
     def _japanese(self, text: str) -> list[Word]:
         if not hasattr(self._per_thread, "tokenize"):
-            sudachi = self._dictionary.tokenizer("C")
+            sudachi = self._dictionary.tokenizer("C", _FIELDS)
             self._per_thread.tokenize = partial(sudachi.tokenize, out=sudachi.tokenize(""))  # reuses buffers
         text = text.encode(errors="replace").decode()
         if len(text) <= _LONGEST_CHUNK:
@@ -80,7 +82,12 @@ class Tokenizer:
     def _chunk(self, text: str) -> list[Word]:
         """Asking Sudachi for each spelling is slow, so take the entry's usual one and check the whole."""
         morphemes, usual = self._per_thread.tokenize(text), self._by_entry.get
-        found = [word for each in morphemes for word in usual(each.word_id()) or self._as_spelt(each)]
+        found: list[Word] = []
+        for each in morphemes:
+            if word := usual(each.word_id()):
+                found.append(word)
+            else:
+                found += self._as_spelt(each)
         if "".join([word.surface for word in found]) == text:
             return found
         return [word for each in morphemes for word in self._as_spelt(each)]
@@ -102,7 +109,9 @@ class Tokenizer:
         if self.synonyms:
             learnt = list(map(self.synonyms.applied, learnt))
         self._by_spelling[surface, entry] = learnt
-        self._by_entry[entry] = None if entry in self._by_entry or morpheme.is_oov() else learnt
+        if surface not in _HALF_WIDTH_MARKS:
+            is_sure = len(learnt) == 1 and entry not in self._by_entry and not morpheme.is_oov()
+            self._by_entry[entry] = learnt[0] if is_sure else None
         return learnt
 
     def _classify(self, morpheme: sudachipy.Morpheme, parts: tuple[Word, ...] = ()) -> list[Word]:
