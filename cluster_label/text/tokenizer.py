@@ -93,7 +93,8 @@ class Tokenizer:
         return [word for each in morphemes for word in self._as_spelt(each)]
 
     def _as_spelt(self, morpheme: sudachipy.Morpheme) -> list[Word]:
-        return self._by_spelling.get((morpheme.surface(), morpheme.word_id())) or self._learn(morpheme)
+        known = self._by_spelling.get((morpheme.surface(), morpheme.word_id()))
+        return self._learn(morpheme) if known is None else known
 
     def _learn(self, morpheme: sudachipy.Morpheme) -> list[Word]:
         if len(self._by_spelling) > _WORDS_REMEMBERED:
