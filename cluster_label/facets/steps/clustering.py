@@ -130,8 +130,10 @@ def _so_many(similarities: Floats, clusters: int) -> Integers:
 def _communities(vectors: Any, least: int, most: int) -> Integers:
     """The largest communities of the hits' nearest neighbours, made finer while there are too few."""
     links = graph.neighbour_graph(graph.nearest_neighbours(vectors, least=parameters.LEAST_LINK))
+    found = np.full(vectors.shape[0], -1)
     for finer in FINER:
-        found = renumbered(graph.communities(links, parameters.RESOLUTION * finer), 2, MANY_HITS)
+        tried = renumbered(graph.communities(links, parameters.RESOLUTION * finer), 2, MANY_HITS)
+        found = tried if tried.max() > found.max() else found  # too fine, they fall apart into single hits
         if found.max() + 1 >= least:
             break
     return renumbered(_alike_joined(vectors, found, least), most=most) if found.max() > 0 else found
@@ -147,8 +149,8 @@ def _alike_joined(vectors: Any, assignment: Integers, least: int) -> Integers:
     similarities = _products(shares @ vectors)  # the mean cosine of two communities' hits
     mean = sizes @ similarities @ sizes / sizes.sum() ** 2
     tree = average_linkage(similarities, parameters.CUT * mean**0.5, sizes)
-    groups = tree.groups(min(len(tree.kept), max(len(sizes) - least, 0)))
-    return np.append(groups, -1)[assignment]
+    merges = max(min(len(tree.kept), len(sizes) - least), tree.merges_above(AS_GOOD_AS_EQUAL))
+    return np.append(tree.groups(merges), -1)[assignment]
 
 
 def _settled(vectors: Any, start: Integers) -> Integers:
@@ -161,11 +163,12 @@ def _settled(vectors: Any, start: Integers) -> Integers:
     if start.max() < 0:
         return start
     typical = vectors @ np.asarray(vectors.sum(axis=0)).ravel() / hits
+    enough = np.minimum(FITS * typical, AS_GOOD_AS_EQUAL)
     for _ in range(SETTLING_ROUNDS):
         members = assignment == np.arange(start.max() + 1)[:, None]  # clusters by hits
         sums = members.astype(vectors.dtype) @ vectors  # clusters by features
         products = vectors @ sums.T  # hits by clusters: the sum of a hit's cosines with the members
         nearest = (products / np.maximum(np.linalg.norm(sums, axis=1), _LEAST_LENGTH)).argmax(axis=1)
-        fits = products[np.arange(hits), nearest] > FITS * typical * members.sum(axis=1)[nearest]
+        fits = products[np.arange(hits), nearest] > enough * members.sum(axis=1)[nearest]
         assignment = np.where(fits, nearest, start)
     return renumbered(assignment)

@@ -85,3 +85,10 @@ def test_k_means_past_its_limit_of_work_still_mixes_no_topics(hits_of, monkeypat
     options = FacetOptions("paper", clusters=12)
     assignment = by_k_means(TfIdf(hits_of(texts), options), options).tolist()
     assert len(set(zip(assignment, topics, strict=True))) == len(set(assignment)) >= 4
+
+
+@pytest.mark.parametrize("copies", [8, 1_500])
+@pytest.mark.parametrize("clusters", [None, 3])
+def test_equal_hits_are_one_cluster(hits_of, clusters, copies):
+    options = FacetOptions(clusters=clusters)
+    assert by_likeness(Topical(hits_of(["猫と犬"] * copies), options), options).tolist() == [0] * copies
