@@ -13,6 +13,7 @@ import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.ja.JapaneseAnalyzer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.carrot2.clustering.Cluster;
 import org.carrot2.clustering.ClusteringAlgorithm;
 import org.carrot2.clustering.Document;
@@ -52,29 +53,43 @@ public class Runner {
     }
   }
 
-  /** Lucene's analyzer has already dropped stop words and undone inflections. */
+  /**
+   * Lucene's analyzer undoes inflections and drops particles and marks. Where it dropped any, this reports the
+   * end of a sentence, or else labels would join words that do not stand together.
+   */
   static class Kuromoji implements Tokenizer {
     static final Analyzer ANALYZER = new JapaneseAnalyzer();
     TokenStream tokens;
     CharTermAttribute term;
+    OffsetAttribute offsets;
+    int lastEnd;
+    boolean atGap;
 
     public void reset(Reader text) throws IOException {
       tokens = ANALYZER.tokenStream("", text);
       term = tokens.addAttribute(CharTermAttribute.class);
+      offsets = tokens.addAttribute(OffsetAttribute.class);
       tokens.reset();
+      lastEnd = 0;
     }
 
     public short nextToken() throws IOException {
-      if (tokens.incrementToken()) {
+      if (atGap) { // the word after the gap has been read already
+        atGap = false;
         return TT_TERM;
       }
-      tokens.end();
-      tokens.close();
-      return TT_EOF;
+      if (!tokens.incrementToken()) {
+        tokens.end();
+        tokens.close();
+        return TT_EOF;
+      }
+      atGap = offsets.startOffset() > lastEnd;
+      lastEnd = offsets.endOffset();
+      return (short) (atGap ? TT_PUNCTUATION | TF_SEPARATOR_SENTENCE : TT_TERM);
     }
 
     public void setTermBuffer(MutableCharArray buffer) {
-      buffer.reset(term.buffer(), 0, term.length());
+      buffer.reset(atGap ? "." : term);
     }
   }
 
