@@ -103,7 +103,8 @@ class Features:
         return table
 
     def first_mentions(self) -> Mentions:
-        return self.mentions[self._first_mentions]
+        firsts: Mentions = self.mentions[self._first_mentions]
+        return firsts
 
     def among(self, keys: Integers) -> Mask:
         """Which features have one of these keys."""

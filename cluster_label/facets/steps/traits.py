@@ -120,4 +120,5 @@ def _weighed_forms(weights: tuple[tuple[str, float], ...]) -> Floats:
     """A sum of means is the mean of sums, so one look-up for each mention does for all traits of form."""
     forms = np.arange((_LOW | _HIGH_TRAITS >> _HIGH_SHIFT) + 1)
     traits = of_form((forms & _LOW | (forms & ~_LOW) << _HIGH_SHIFT).view(np.uint64))
-    return np.sum([np.zeros(len(forms)), *(by * traits[name] for name, by in weights)], axis=0)
+    sums: Floats = np.sum([np.zeros(len(forms)), *(by * traits[name] for name, by in weights)], axis=0)
+    return sums
