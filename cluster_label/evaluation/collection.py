@@ -13,8 +13,7 @@ from cluster_label.engine import Engine, read_manifest
 from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import Progress, chosen, index_of
 from cluster_label.facets import Documents
-from cluster_label.engine.writer.py
-cluster_label.facets.corpus.protocol import Target
+from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.corpus.targets import on_target
 from cluster_label.facets.options import MAX_HITS
 from cluster_label.files import ReadOptions, Source, read_table
