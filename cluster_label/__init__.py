@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         search_with_clusters,
     )
     from cluster_label.files import ReadOptions, read_documents
-    from cluster_label.ranking import Restaurants
+    from cluster_label.ranking import Items, Restaurants
     from cluster_label.topics import SavedTopics, Topics, apply_topics, find_topics, load_topics
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "FacetOptions",
     "Facets",
     "FieldMapping",
+    "Items",
     "Notice",
     "Range",
     "ReadOptions",

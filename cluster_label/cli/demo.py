@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import typer
 
 from cluster_label.cli import options
-from cluster_label.cli.restaurants import print_ranking
+from cluster_label.cli.item_list import print_ranking
 from cluster_label.cli.search import print_search
 from cluster_label.cli.serve import serve_in_browser
 from cluster_label.cli.terminal import open_engine

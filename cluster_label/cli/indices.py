@@ -9,7 +9,8 @@ from cluster_label.cli.terminal import counted, open_engine, print_json, printab
 from cluster_label.errors import InputError
 
 if TYPE_CHECKING:
-    from cluster_label.engine import IndexInfo
+    from cluster_label.engine import Engine, IndexInfo
+    from cluster_label.engine.live import LiveIndex
 
 app = typer.Typer()
 
@@ -52,7 +53,6 @@ def delete(
     url: options.Url = None,
 ) -> None:
     """Delete an index that cluster-label has built, or records from it."""
-    from cluster_label import Documents, Restaurants
     from cluster_label.engine import delete_index
     from cluster_label.engine.live import kind_of
 
@@ -62,10 +62,7 @@ def delete(
         typer.echo(f"Deleted the index {name} from {engine.describe()}.")
         return
     kind = kind_of(engine, name)
-    if kind == "documents":
-        count = Documents(engine, name).delete(ids, report=say)
-    else:
-        count = Restaurants(engine, name).delete(ids).count
+    count = _live(engine, name, kind).delete(ids, report=say)
     typer.echo(
         f"Deleted {len(set(ids)):,}. The index {name} now has {count:,} {kind}, on {engine.describe()}."
     )
@@ -86,24 +83,29 @@ def reindex(
     url: options.Url = None,
 ) -> None:
     """Rebuild an index from what it stores, with today's dictionary. Searches and writes go on meanwhile."""
-    from cluster_label import Restaurants
     from cluster_label.documents.indexing import DocumentKind
     from cluster_label.engine import index_info, read_manifest
     from cluster_label.engine.live import LiveIndex
 
     engine = open_engine(url)
     kind = read_manifest(engine, source or name, restored=bool(source)).kind
-    if kind == "documents":
-        with progress_bars() as add_bar:
+    with progress_bars() as add_bar:
+        if kind == "documents":
             live = LiveIndex(engine, name, DocumentKind(user_dict, stopwords, add_bar("Indexing")))
-            if source:
-                count = live.restore(source, replace=replace, shards=shards, replicas=replicas)
-            else:
-                count = live.reindex(shards=shards, replicas=replicas)
-    elif user_dict or stopwords or source:
-        raise InputError(f"--user-dict, --stopwords and --from are for documents, and this holds {kind}.")
-    else:
-        count = Restaurants(engine, name).reindex(shards=shards, replicas=replicas).count
+        elif user_dict or stopwords:
+            raise InputError(f"--user-dict and --stopwords are for documents, and {name!r} holds {kind}.")
+        else:
+            live = _live(engine, name, kind)
+        if source:
+            count = live.restore(source, replace=replace, shards=shards, replicas=replicas)
+        else:
+            count = live.reindex(shards=shards, replicas=replicas)
     if left := index_info(engine, name).unanalysed:
         say(f"Kept as they are: {left:,} written straight to the engine that cannot be read as {kind}.")
     typer.echo(f"Rebuilt the index {name}, with {count:,} {kind}, on {engine.describe()}.")
+
+
+def _live(engine: "Engine", name: str, kind: str) -> "LiveIndex":
+    import cluster_label
+
+    return (cluster_label.Documents if kind == "documents" else cluster_label.Items)(engine, name).live

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cluster_label.cli import cluster, demo, engine, evaluate, index, indices, restaurants, search, serve
+from cluster_label.cli import cluster, demo, engine, evaluate, index, indices, items, search, serve
 from cluster_label.cli.terminal import say
 from cluster_label.errors import ClusterLabelError
 
@@ -20,7 +20,8 @@ app.add_typer(demo.app)
 app.add_typer(index.app)
 app.add_typer(search.app)
 app.add_typer(cluster.app)
-app.add_typer(restaurants.app)
+app.add_typer(items.app, name="items", help="Rank anything by examples from another area.")
+app.add_typer(items.app, name="restaurants", help="The same, with the fields of restaurants filled in.")
 app.add_typer(serve.app)
 app.add_typer(indices.app)
 app.add_typer(engine.app)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cluster_label.engine.field_types import STORED
 from cluster_label.errors import InputError
 from cluster_label.files import as_number, date_span
 
@@ -18,6 +19,11 @@ class Field(NamedTuple):
     kind: str
     is_nested: bool = False  # inside a nested field, where only filters reach it
 
+    @classmethod
+    def of(cls, type: str, path: str) -> "Field | None":
+        """From its type in an index of ours. None for one that is only stored."""
+        return None if type == STORED else cls(path, NUMBER if type in ("long", "double") else type)
+
 
 @dataclass(frozen=True)
 class Range:
@@ -29,6 +35,12 @@ class Range:
     low: Any = None
     high: Any = None
     high_excluded: bool = False
+
+    @property
+    def has_ordered_ends(self) -> bool:
+        """Whether an end is a number or a date, so that a range must have been meant."""
+        ends = (end for end in (self.low, self.high) if end is not None)
+        return any(as_number(end) is not None or date_span(end) for end in ends)
 
     def __str__(self) -> str:
         low, high = ("" if end is None else end for end in (self.low, self.high))
@@ -48,6 +60,17 @@ def as_range(value: Any) -> Range | None:
         return value
     if isinstance(value, str) and (match := _RANGE.fullmatch(value)):
         return Range(match["low"].strip() or None, match["high"].strip() or None, bool(match["excluded"]))
+    return None
+
+
+def range_query(name: str, field: Field, value: Any) -> dict[str, Any] | None:
+    """None unless `value` is a range of numbers, or a range or period of dates, as the field is."""
+    wanted = as_range(value)
+    if field.kind == NUMBER and wanted:
+        return {"range": {field.path: number_bounds(name, wanted)}}
+    if field.kind == DATE and (wanted or date_span(value)):
+        bounds = date_bounds(name, wanted or Range(value, value))
+        return {"range": {field.path: {**bounds, "format": "strict_date_optional_time"}}}
     return None
 
 

@@ -13,8 +13,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC, OneClassSVM
 
-from cluster_label.ranking import learners
-from cluster_label.ranking.layout import Floats
+from cluster_label.ranking import linear_models
+from cluster_label.ranking.dimensions import Floats
 
 Mask = NDArray[np.bool_]
 
@@ -26,7 +26,7 @@ _MOST_SWITCHES = 20  # rounds at one cost; each lowers the objective, so this on
 
 
 def svm(source: Floats, liked: Mask, target: Floats) -> Floats:
-    return target @ learners.svm(source[liked], source[~liked], None, slice(None))
+    return target @ linear_models.svm(source[liked], source[~liked], None, slice(None))
 
 
 def one_class_svm(source: Floats, liked: Mask, target: Floats) -> Floats:
@@ -81,7 +81,7 @@ def fit_svm(points: Floats, positive: Mask, costs: Floats, start: Floats) -> Flo
 
 
 def costs_of(positive: Mask) -> Floats:
-    return learners.SVM_COST * np.where(positive, max((~positive).sum() / positive.sum(), 1), 1)
+    return linear_models.SVM_COST * np.where(positive, max((~positive).sum() / positive.sum(), 1), 1)
 
 
 def scl_features(source_terms: sparse.csr_array, target_terms: sparse.csr_array) -> tuple[Floats, Floats]:

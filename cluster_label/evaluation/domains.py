@@ -15,7 +15,6 @@ from cluster_label.evaluation.rankers import InMemory, Ranker, open_ranker
 from cluster_label.evaluation.report import Table
 from cluster_label.evaluation.running import temporary_index
 from cluster_label.evaluation.significance import welch
-from cluster_label.ranking import Restaurants
 
 FOLDS = 5
 _SOURCE, _TARGET = "source ", "target "
@@ -53,8 +52,8 @@ def fold_scores(
             for id, record in judged.records.items()
         ]
         with temporary_index(judged.index.engine) as name:
-            index = Restaurants(judged.index.engine, name)
-            index.index(rows, lambda_=judged.lambda_, replicas=0)
+            index = type(judged.index)(judged.index.engine, name)
+            index.index(rows, **judged.attributes, lambda_=judged.lambda_, replicas=0)
             parts = Judged.of(index)
             for method in methods:
                 with open_ranker(parts, method) as ranker:

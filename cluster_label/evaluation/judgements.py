@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import ir_measures
 
-from cluster_label.engine import Engine, read_manifest
+from cluster_label.engine import Engine, read_manifest, scan
 from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import chosen, index_of
 from cluster_label.files import ReadOptions, Record, Source, read_table
-from cluster_label.ranking import Restaurants
-from cluster_label.ranking.indexing import stored_records
+from cluster_label.ranking import Items, Restaurants, Schema
 from cluster_label.ranking.limits import MAX_EXAMPLES
-from cluster_label.ranking.places import Place, analyse_places
-from cluster_label.ranking.stored import KIND
+from cluster_label.ranking.profiles import Profile, analyse
+from cluster_label.ranking.queries import IS_EMBEDDED
+from cluster_label.ranking.schema import KINDS, RESTAURANTS
+from cluster_label.text import fold_name
 
 CUTOFF = 10
 MAX_GRADE = 10_000
@@ -34,21 +35,34 @@ class Search(NamedTuple):
 
 @dataclass(frozen=True)
 class Judged:
-    index: Restaurants
+    index: Items
+    schema: Schema
     lambda_: float
     records: dict[str, Record]
     grades: dict[str, dict[str, dict[str, int]]]
     """By intent, area and id. It has only the chosen intents and areas, and only relevant restaurants."""
 
     @classmethod
-    def of(cls, index: Restaurants) -> Self:
-        """Without any judgements yet."""
-        manifest = read_manifest(index.engine, index.name, KIND)
-        return cls(index, manifest.data["lambda"], stored_records(index.engine, manifest), {})
+    def of(cls, index: Items) -> Self:
+        """Without any judgements yet. Each area has one spelling."""
+        schema, engine = index.schema(), index.engine
+        areas = {fold_name(area.name): area.name for area in index.areas()}
+        manifest, records = read_manifest(engine, index.name, KINDS), {}
+        for hit in scan(engine, index.name, {"query": IS_EMBEDDED}):
+            fields = index.live.kind.original(hit["_source"])
+            fields["area"] = areas[fold_name(fields["area"])]
+            records[hit["_id"]] = Record(hit["_id"], fields, f"the index {index.name!r}", {})
+        typed = (Restaurants if schema.kind == RESTAURANTS else Items)(engine, index.name)
+        return cls(typed, schema, manifest.data["lambda"], records, {})
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        """The arguments with which `Items.index` makes the same schema."""
+        return {key: value for key, value in self.schema.to_json().items() if key != "kind"}
 
     @cached_property
-    def places(self) -> list[Place]:
-        return analyse_places(list(self.records.values()))
+    def profiles(self) -> list[Profile]:
+        return analyse(((id, record.fields) for id, record in self.records.items()), self.schema)
 
     def searches(self, examples: int | None, draws: int, seed: int) -> list[Search]:
         """For every intent and ordered pair of different areas, with the whole target to rank."""
@@ -109,7 +123,7 @@ def open_judged(
         Restaurants(engine, name).index(files, options=options, replicas=0)
 
     with index_of(engine, source, index, build) as name:
-        unjudged = Judged.of(Restaurants(engine, name))
+        unjudged = Judged.of(Items(engine, name))
         records = unjudged.records
         grades: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
         for row in rows:

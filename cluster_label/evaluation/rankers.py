@@ -1,6 +1,5 @@
 """Every method of ranking, as a function from a search to the ids of its best hits."""
 
-import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
@@ -9,23 +8,21 @@ from typing import Any
 import numpy as np
 
 from cluster_label import ranking
-from cluster_label.engine import Engine, load_mapping, new_generation
+from cluster_label.engine import Engine, new_generation
 from cluster_label.evaluation import baselines
 from cluster_label.evaluation.baselines import Mask
 from cluster_label.evaluation.judgements import CUTOFF, Judged, Search
 from cluster_label.evaluation.running import temporary_index
-from cluster_label.ranking import Restaurants, learners
-from cluster_label.ranking.features import count_terms
-from cluster_label.ranking.layout import POINT_KINDS, Floats
-from cluster_label.ranking.queries import area_filter
-from cluster_label.ranking.space import build_space
-from cluster_label.ranking.stored import KIND
+from cluster_label.ranking import Items, linear_models
+from cluster_label.ranking.attributes.terms import count_terms
+from cluster_label.ranking.dimensions import RELATIVE_PARTS, Floats
+from cluster_label.ranking.fit import fit
+from cluster_label.ranking.indexing import mapping
 
 Ranker = Callable[[Search], list[str]]
 METHODS = ("default", "rap-svm", "more-like-this", "nns", "osvm", "svm", "tsvm", "scl", "rcm")
 # Elasticsearch's own settings suit long texts, and find next to nothing for a listing.
 _MORE_LIKE_THIS = {
-    "fields": ["name", "categories", "genre", "description", "budget"],
     "min_term_freq": 1,
     "min_doc_freq": 1,
     "minimum_should_match": 1,
@@ -47,36 +44,38 @@ def open_ranker(judged: Judged, method: str) -> Iterator[Ranker]:
         yield partial(InMemory(judged).baseline, _BASELINES[method])
 
 
-def on_engine(index: Restaurants, method: str) -> Ranker:
-    """What `rank` learns is the same for every target, so its search is sent again with another area."""
-
-    @lru_cache(maxsize=1)  # searches with the same examples are adjacent
-    def learnt(source: str, examples: tuple[str, ...]) -> str:
-        return json.dumps(index.rank(examples, source, method=method, size=CUTOFF).query)
-
+def on_engine(index: Items, method: str) -> Ranker:
     def rank(search: Search) -> list[str]:
-        source, target = (json.dumps(area_filter(area)) for area in (search.source, search.target))
-        body = json.loads(learnt(search.source, search.examples).replace(source, target))
-        return _ids(index.engine, index.name, body)
+        return [
+            hit.item.id for hit in index.rank(search.examples, search.target, method=method, size=CUTOFF).hits
+        ]
 
     return rank
 
 
 def more_like_this(judged: Judged, name: str) -> Ranker:
-    """It cannot read numbers, so it gets the index `name`: a copy of the listings with budgets as terms."""
-    engine, body = judged.index.engine, load_mapping(KIND)
+    """It cannot read numbers, so it gets the index `name`: a copy of the listings with numbers as terms."""
+    engine, schema, body = judged.index.engine, judged.schema, mapping(judged.schema)
     del body["mappings"]["properties"]["cluster_label"]
-    body["mappings"]["properties"]["budget"] = {"type": "keyword"}
+    body["mappings"]["properties"] |= {field: {"type": "keyword"} for field in schema.numbers}
     with new_generation(engine, name, "listings", body, dictionary="", overwrite=False, replicas=0) as copy:
         copy.write(
-            (place.id, judged.records[place.id].fields | {"budget": place.budget}) for place in judged.places
+            (
+                id,
+                record.fields
+                | {a.name: a.parse(record.fields.get(a.name)) for a in schema.number_attributes},
+            )
+            for id, record in judged.records.items()
         )
         copy.publish({})
 
     def rank(search: Search) -> list[str]:
-        similar = {"more_like_this": {"like": [{"_id": id} for id in search.examples], **_MORE_LIKE_THIS}}
-        query = {"bool": {"must": similar, "filter": area_filter(search.target)}}
-        return _ids(engine, name, {"query": query, "size": CUTOFF})
+        like = {"like": [{"_id": id} for id in search.examples], "fields": ["name", *schema.fields]}
+        query = {
+            "must": {"more_like_this": like | _MORE_LIKE_THIS},
+            "filter": {"term": {"area": search.target}},
+        }
+        return _ids(engine, name, {"query": {"bool": query}, "size": CUTOFF})
 
     return rank
 
@@ -88,19 +87,20 @@ def _ids(engine: Engine, index: str, body: dict[str, Any]) -> list[str]:
 class InMemory:
     """The vectors that an index would hold if it had only these `kinds` of point."""
 
-    def __init__(self, judged: Judged, kinds: Collection[str] = POINT_KINDS) -> None:
-        self._space = space = build_space(judged.places, judged.lambda_, kinds)
-        self._ids = np.array([place.id for place in space.places])
+    def __init__(self, judged: Judged, kinds: Collection[str] = RELATIVE_PARTS) -> None:
+        self._space = space = fit(judged.profiles, judged.schema, judged.lambda_, kinds)
+        self._ids = np.array([place.id for place in space.profiles])
+        self._rows = {area.name: space.rows[key] for key, area in space.model.areas.items()}
         self._weights = lru_cache(maxsize=1)(self._learn)  # searches with the same examples are adjacent
         self._scl_features = cache(self._find_scl_features)
 
     def x(self, area: str) -> Floats:
-        return self._space.vectors[self._space.rows[area], self._space.model.layout.x]
+        return self._space.vectors[self._rows[area], self._space.model.dimensions.x]
 
     def rank(self, method: str, search: Search) -> list[str]:
         """By the learner of the method default or rap-svm."""
         weights = self._weights(method, search.source, search.examples)
-        return self._best(search, self._space.vectors[self._space.rows[search.target]] @ weights)
+        return self._best(search, self._space.vectors[self._rows[search.target]] @ weights)
 
     def baseline(self, score: Callable[[Floats, Mask, Floats], Floats], search: Search) -> list[str]:
         liked = self._liked(search.source, search.examples)
@@ -115,21 +115,33 @@ class InMemory:
         return self._best(search, baselines.svm(source, self._liked(search.source, search.examples), target))
 
     def _find_scl_features(self, source: str, target: str) -> tuple[Floats, Floats]:
-        first, second = (self._space.places[self._space.rows[area]] for area in (source, target))
-        terms, _ = count_terms([[*p.words, *(f"category {c}" for c in p.categories)] for p in first + second])
+        first, second = (self._space.profiles[self._rows[area]] for area in (source, target))
+        documents = [
+            [
+                *(key for key, _ in (*words.of_texts, *words.of_name)),
+                *(f"category {c}" for cs in labels for c in cs),
+            ]
+            for words, *labels in (
+                p.values[: 1 + len(self._space.fit.schema.categories)] for p in first + second
+            )
+        ]
+        vocabulary = sorted({term for document in documents for term in document})
+        terms = count_terms(documents, {term: column for column, term in enumerate(vocabulary)})
         return baselines.scl_features(terms[: len(first)], terms[len(first) :])
 
     def _learn(self, method: str, area: str, examples: tuple[str, ...]) -> Floats:
-        model, vectors = self._space.model, self._space.vectors[self._space.rows[area]]
+        model, vectors = self._space.model, self._space.vectors[self._rows[area]]
         liked = self._liked(area, examples)
         if method == "rap-svm":
-            return learners.svm(vectors[liked], vectors[~liked], None, model.layout.x_and_phi)
-        means = np.tile(model.means[area], (len(examples), 1))
-        return learners.rap_lda(learners.Examples(vectors[liked], means), None, model.layout, model.spread)
+            return linear_models.svm(vectors[liked], vectors[~liked], None, model.dimensions.x_and_phi)
+        chosen = linear_models.Examples(vectors[liked], np.tile(model.mean(area), (len(examples), 1)))
+        return linear_models.default(
+            chosen, chosen[[]], model.dimensions, model.spread, has_places=model.has_places
+        )
 
     def _liked(self, area: str, examples: tuple[str, ...]) -> Mask:
-        return np.isin(self._ids[self._space.rows[area]], examples)
+        return np.isin(self._ids[self._rows[area]], examples)
 
     def _best(self, search: Search, scores: Floats) -> list[str]:
         best = np.argsort(-scores, kind="stable")[:CUTOFF]
-        return list(self._ids[self._space.rows[search.target]][best].tolist())
+        return list(self._ids[self._rows[search.target]][best].tolist())

@@ -14,16 +14,16 @@ from cluster_label.evaluation.rankers import METHODS, InMemory, Ranker, open_ran
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, chosen, tracked
 from cluster_label.evaluation.significance import anova, paired_tests
-from cluster_label.ranking.layout import POINT_KINDS
+from cluster_label.ranking.dimensions import RELATIVE_PARTS
 from cluster_label.ranking.limits import MAX_EXAMPLES
 
 EXPERIMENTS = ("methods", "domains", "ablation")
 WITH_POINTS = ("default", "rap-svm")
 ABLATIONS = {
     "none": (),
-    **{f"only {kind}": (kind,) for kind in POINT_KINDS},
-    **{f"all but {kind}": tuple(k for k in POINT_KINDS if k != kind) for kind in POINT_KINDS},
-    "all": POINT_KINDS,
+    **{f"only {kind}": (kind,) for kind in RELATIVE_PARTS},
+    **{f"all but {kind}": tuple(k for k in RELATIVE_PARTS if k != kind) for kind in RELATIVE_PARTS},
+    "all": RELATIVE_PARTS,
 }
 _SEARCH = ["intent", "source", "target"]
 _BARS = {"methods": "method", "domains": ["setting", "method"], "ablation": ["points", "method"]}

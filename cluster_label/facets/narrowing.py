@@ -3,19 +3,16 @@
 from typing import Any
 
 from cluster_label.documents.filters import (
-    DATE,
     NUMBER,
     Field,
-    Range,
     as_range,
-    date_bounds,
-    number_bounds,
+    range_query,
 )
 from cluster_label.documents.query import Query
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.fetched import as_list
 from cluster_label.facets.corpus.protocol import Target
-from cluster_label.files import as_number, date_span
+from cluster_label.files import date_span
 
 FIELDS_LISTED = 30
 
@@ -54,25 +51,16 @@ def filter_clause(target: Target, name: str, wanted: Any) -> Query:
 
 def _clause(target: Target, name: str, field: Field | None, value: Any) -> Query:
     wanted = as_range(value)
-    if field and field.kind == NUMBER and wanted:
-        return target.reach(name, {"range": {field.path: number_bounds(name, wanted)}})
-    if field and field.kind == DATE and (wanted or date_span(value)):
-        bounds = date_bounds(name, wanted or Range(value, value))
-        return target.reach(name, {"range": {field.path: {**bounds, "format": "strict_date_optional_time"}}})
+    if field and (in_range := range_query(name, field, value)):
+        return target.reach(name, in_range)
     exact = target.field_filter(name, str(value) if wanted else value)
     # On text, 1..2 may be the very value. If no document has it, a range was meant.
-    if wanted and _has_ordered_ends(wanted) and not finds_any(target, exact):
+    if wanted and wanted.has_ordered_ends and not finds_any(target, exact):
         raise InputError(
             f"The field {name!r} is not one of numbers or dates, so it has no range {wanted}. "
             "A field's type is settled when it is first indexed."
         )
     return exact
-
-
-def _has_ordered_ends(wanted: Range) -> bool:
-    return any(
-        as_number(end) is not None or date_span(end) for end in (wanted.low, wanted.high) if end is not None
-    )
 
 
 def finds_any(target: Target, query: Query) -> bool:

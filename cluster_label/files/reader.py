@@ -42,7 +42,7 @@ def read_items(
     texts: Iterable[str] = (),
     restaurants: bool = False,
 ) -> Iterator[Record]:
-    """Things to rank, with `name` and `area`, and `lat`, `lon` and `url` if known.
+    """Things to rank, with `name` and `area`, and `lat` and `lon` if known.
 
     The named columns come out under those very names: `numbers` as spelt, `categories` as lists and `texts`
     as text. They may be missing. `restaurants` adds the roles of a restaurant.

@@ -132,10 +132,6 @@ def identifiers(value: Any) -> list[str]:
     return list(filter(None, map(identifier, items)))
 
 
-def as_given(value: Any) -> Any:
-    return value.strip() if isinstance(value, str) else value
-
-
 def as_spelt(value: Any) -> Any:
     return value if type(value) in (int, float) else text(value)
 

@@ -4,8 +4,6 @@ Each text is one tier of names. An earlier tier wins, and two columns of one tie
 The role's own name stands above them all. Names are spelt as `roles.name_key` leaves them.
 """
 
-from dataclasses import replace
-
 from cluster_label.files import values
 from cluster_label.files.roles import Role, Schema
 
@@ -117,7 +115,6 @@ RESTAURANT_ROLES = (
     ),
     Role("lat", values.number, ("latitude 緯度 北緯",)),
     Role("lon", values.number, ("longitude lng long 経度 東経",)),
-    replace(_URL, convert=values.as_given, takes_first=True),
 )
 
 _OF_RESTAURANTS = {role.name: role for role in RESTAURANT_ROLES}
@@ -132,7 +129,7 @@ ITEM_ROLES = (
         values.label,
         ("itemname productname hotelname 商品名 品名 物件名 ホテル名 宿名", *_OF_RESTAURANTS["name"].tiers),
     ),
-    *(_OF_RESTAURANTS[name] for name in ("area", "lat", "lon", "url")),
+    *(_OF_RESTAURANTS[name] for name in ("area", "lat", "lon")),
 )
 
 TABLE_ROLES = {

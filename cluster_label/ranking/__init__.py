@@ -1,15 +1,16 @@
-"""Ranking restaurants by example across areas, with relative aggregation points.
+"""Ranking items by example across areas, with relative aggregation points.
 
-Indexing: places -> features -> points -> space -> indexing.
-Ranking: lookup -> learning -> queries -> reasons.
+Indexing: schema -> profiles -> attributes -> points -> fit -> indexing.
+Ranking: lookup -> training -> queries -> tastes -> explaining.
 """
 
 from cluster_label.ranking.areas import Area
+from cluster_label.ranking.items import Items, Restaurants
 from cluster_label.ranking.limits import DEFAULT_METHOD, METHODS, Method
 from cluster_label.ranking.reasons import Reason
-from cluster_label.ranking.restaurants import Restaurants
 from cluster_label.ranking.results import Hit, IndexResult, Listing, Ranking
-from cluster_label.ranking.stored import Restaurant
+from cluster_label.ranking.schema import Schema
+from cluster_label.ranking.stored import Item
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -17,10 +18,12 @@ __all__ = [
     "Area",
     "Hit",
     "IndexResult",
+    "Item",
+    "Items",
     "Listing",
     "Method",
     "Ranking",
     "Reason",
-    "Restaurant",
     "Restaurants",
+    "Schema",
 ]

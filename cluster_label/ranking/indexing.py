@@ -1,137 +1,154 @@
-"""Records to a published index. Every point depends on all the records, so every change is a rebuild."""
+"""Items as a kind of live index. A build fits the points, and every other write embeds with that fit."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+import contextlib
+import zlib
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import orjson
 
-from cluster_label.engine import Engine, Manifest, check_generation, load_mapping, new_generation, scan
-from cluster_label.engine.vectors import VectorField
+from cluster_label.engine import Engine, EngineError, Manifest, field_terms, load_mapping
+from cluster_label.engine.indices import refresh
+from cluster_label.engine.kinds import HIDDEN_FIELD, REFIT_SHARE, Encoded, Entry, Fitted, Kind, Spool
+from cluster_label.engine.live import LiveIndex
+from cluster_label.engine.manifest import read_attachment
 from cluster_label.errors import InputError, check_range
-from cluster_label.files import Record
-from cluster_label.ranking import limits
-from cluster_label.ranking.places import analyse_places
-from cluster_label.ranking.results import NAMES_ONLY, IndexResult
-from cluster_label.ranking.stored import KIND, Restaurant, lookup_key, vector_field
-from cluster_label.text import dictionary_version
+from cluster_label.files import ReadOptions
+from cluster_label.ranking import limits, stored
+from cluster_label.ranking.dimensions import Floats
+from cluster_label.ranking.fit import Facts, Fit, fit
+from cluster_label.ranking.model import Model
+from cluster_label.ranking.profiles import Profile, analyse
+from cluster_label.ranking.schema import KINDS, Schema
+from cluster_label.text import fold_name
 
-if TYPE_CHECKING:
-    from cluster_label.ranking.space import Space
-
-
-def stored_records(engine: Engine, manifest: Manifest) -> dict[str, Record]:
-    records = {}
-    for hit in scan(engine, manifest.name):
-        check_generation(engine, manifest, [hit])
-        records[hit["_id"]] = Restaurant.from_hit(hit).to_record(manifest.name)
-    return records
+DEFAULT_LAMBDA = 1.0
+FEW_WRITES = 4  # a small area is refitted when it has doubled or taken this many, and not at every write
+_BASIC_FIELDS = ("name", "area", "lat", "lon")
 
 
-def add_records(records: dict[str, Record], added: Iterable[Record]) -> None:
-    """Add or update. Ids that only count rows repeat between areas' files, and must not overwrite."""
-    for record in added:
-        area = records.get(record.id, record).fields["area"]
-        if area != record.fields["area"]:
-            raise InputError(
-                f"{record.origin}: the id {record.id!r} belongs to a restaurant in {area}. "
-                "Give this one another id, or delete that one first."
+class ItemKind(Kind[Fit]):
+    """`schema` and `lambda_` are what the caller gave. A rebuild adds them to what the index has."""
+
+    analysed_field = stored.AREA_FIELD
+
+    def __init__(self, schema: Schema, lambda_: float | None = None, reads: Collection[str] = KINDS) -> None:
+        if lambda_ is not None:
+            check_range("Lambda", lambda_, 0, limits.MAX_LAMBDA)
+        self.name, self.reads = schema.kind, reads
+        self._schema, self._lambda = schema, lambda_
+
+    def schema(self, base: Manifest | None) -> Schema:
+        return Schema.stored_in(base).extended(self._schema) if base else self._schema
+
+    def lambda_(self, base: Manifest | None) -> float:
+        if self._lambda is not None:
+            return self._lambda
+        return float(base.data["lambda"]) if base else DEFAULT_LAMBDA
+
+    def own_fields(self, base: Manifest | None) -> Collection[str]:
+        return (*_BASIC_FIELDS, *self.schema(base).fields)
+
+    def fit(self, engine: Engine, records: Spool, base: Manifest | None) -> Fitted:
+        schema = self.schema(base)
+        area_count = len({fold_name(fields["area"]) for _, fields in records})
+        check_range("The number of areas", area_count, 1, limits.MAX_AREAS)
+        space = fit(analyse(records, schema), schema, self.lambda_(base))
+        rows = {profile.id: row for row, profile in enumerate(space.profiles)}
+
+        def source(id: str, fields: dict[str, Any]) -> Encoded:
+            row = rows[id]
+            return id, _source(
+                engine, schema, fields, space.profiles[row], space.vectors[row], space.facts[row]
             )
-        records[record.id] = record
 
+        body = mapping(schema)
+        ours = body["mappings"]["properties"][HIDDEN_FIELD]["properties"]
+        ours["vector"] = stored.vector_field(engine).mapping(ours["vector"], space.model.dimensions.count)
+        return Fitted(body, (source(*entry) for entry in records), space.model.to_json, space.fit.to_bytes())
 
-def rebuild(
-    engine: Engine,
-    name: str,
-    records: Mapping[str, Record],
-    *,
-    lambda_: float,
-    overwrite: bool,
-    base: Manifest | None,
-    shards: int | None,
-    replicas: int | None,
-) -> IndexResult:
-    from cluster_label.ranking.space import build_space  # scikit-learn, which ranking does without
+    def load(self, engine: Engine, manifest: Manifest) -> Fit:
+        return Fit.from_bytes(read_attachment(engine, manifest), Model.from_json(manifest.data))
 
-    if not records:
-        raise InputError(f"There would be no restaurants, so the index {name!r} was left as it is.")
-    area_count = len({record.fields["area"] for record in records.values()})
-    check_range("The number of areas", area_count, 1, limits.MAX_AREAS)
-    space = build_space(analyse_places(list(records.values())), lambda_)
-    names_only = not any(place.budget or place.categories for place in space.places) and not any(
-        record.fields.get("genre") or record.fields.get("description") for record in records.values()
-    )
-    notes = _notes(records, space, names_only)
-    field = vector_field(engine)
-    body = load_mapping(KIND)
-    ours = body["mappings"]["properties"]["cluster_label"]["properties"]
-    ours["vector"] = field.mapping(ours["vector"], space.model.layout.dimensions)
-    with new_generation(
-        engine,
-        name,
-        KIND,
-        body,
-        dictionary=dictionary_version(),
-        overwrite=overwrite,
-        base=base,
-        shards=shards,
-        replicas=replicas,
-    ) as generation:
-        generation.write(documents(records, space, field))
-        count = generation.publish(space.model.to_json() | {"names_only": names_only})
-    return IndexResult(name, count, area_count, notes)
+    def encode(self, engine: Engine, fit: Fit, records: list[Entry]) -> Iterable[Encoded]:
+        profiles = analyse(records, fit.schema)
+        for (id, fields), profile, embedded in zip(records, profiles, fit.transform(profiles), strict=True):
+            source = _source(engine, fit.schema, fields, profile, *embedded)
+            source[HIDDEN_FIELD]["lookup"]["after_fit"] = profile.area_key
+            yield id, source
 
+    def check(self, base: Manifest, source: dict[str, Any]) -> dict[str, Any]:
+        """With `name` and `area`, every field is what its name says. Else they are found as in a file."""
+        fields = {name: value for name, value in source.items() if name != HIDDEN_FIELD}
+        kept = {"id": fields.pop("id")} if "id" in fields else {}
+        is_named = fields.keys() >= {"name", "area"}
+        roles = {role: role if role in fields else "" for role in self.own_fields(base) if is_named}
+        try:
+            return (
+                next(self.schema(base).read([fields], ReadOptions(columns={**roles, "id": ""}))).fields | kept
+            )
+        except InputError as error:
+            raise InputError(str(error).partition(" Correct it, or")[0]) from None
 
-def _notes(records: Mapping[str, Record], space: "Space", names_only: bool) -> list[str]:
-    """What the data lacks that its owner would want to know."""
-    notes = []
-    if names_only:
-        notes.append(f"{NAMES_ONLY} If the file has such columns, name them with --column ROLE=NAME.")
-    elif not any(place.budget for place in space.places):
-        notes.append("No restaurant has a budget, so rankings cannot tell cheap from dear.")
-    unread = [
-        records[place.id].fields["budget"]
-        for place in space.places
-        if place.budget is None and any(map(str.isdigit, str(records[place.id].fields.get("budget"))))
-    ]
-    if unread:
-        notes.append(
-            f"{len(unread):,} budget(s) name no price and count as unknown, such as {unread[0]!r:.60}."
+    def original(self, source: dict[str, Any]) -> dict[str, Any]:
+        fields, ours = super().original(source), source.get(HIDDEN_FIELD)
+        if isinstance(ours, Mapping):
+            if ours.get("budget_text"):  # format 1
+                fields["budget"] = ours["budget_text"]
+            # The engine's own _update may have changed a number since.
+            fields |= {name: text for name, text, read in ours.get("listed", ()) if fields.get(name) == read}
+        return fields
+
+    def is_due(self, index: LiveIndex, manifest: Manifest, changes: int) -> bool:
+        """Also when one area has changed much, or is new: its points depend on that area alone."""
+        engine = index.engine
+        with contextlib.suppress(EngineError):  # an account may lack the right, and sees it a moment later
+            refresh(engine, manifest.generation)
+        if super().is_due(index, manifest, changes):
+            return bool(stored.counts_by(engine, manifest, stored.AREA_FIELD))  # else there is nothing to fit
+        fitted = {key: area["count"] for key, area in manifest.data["areas"].items()}
+        return any(
+            count > max(REFIT_SHARE * fitted.get(key, 0), min(fitted.get(key, 0), FEW_WRITES))
+            for key, count in stored.counts_by(engine, manifest, stored.AFTER_FIT_FIELD).items()
         )
-    return notes
 
 
-def documents(
-    records: Mapping[str, Record], space: "Space", field: VectorField
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The id and the engine's document of each restaurant."""
-    for area in space.rows.values():
-        rows = range(area.start, area.stop)
-        drawn = sorted(rows, key=lambda row: hashlib.blake2b(space.places[row].id.encode()).digest())
-        draws = {row: draw for draw, row in enumerate(drawn)}
-        for row in rows:
-            place = space.places[row]
-            source = dict(records[place.id].fields)
-            spelt = source.pop("budget", None)
-            if place.budget is not None:
-                source["budget"] = int(place.budget) if place.budget.is_integer() else place.budget
-            source["cluster_label"] = {
-                **orjson.loads(place.search_terms),
-                "vector": field.encode(space.vectors[row]),
-                "keywords": " ".join(space.keywords[row]),
-                "percentile": round(float(space.percentiles[row]), 4),  # NaN is written as null
-                "budget_text": spelt if isinstance(spelt, str) else None,
-                "lookup": _lookup(source) | {"order": row, "draw": draws[row]},
-            }
-            yield place.id, source
+def mapping(schema: Schema) -> dict[str, Any]:
+    """The settings and mappings of an index, but for the vector's length."""
+    body = load_mapping("items")
+    properties = body["mappings"]["properties"]
+    properties |= {field: {"type": "text"} for field in schema.texts}
+    properties |= {field: {"type": "double"} for field in schema.numbers}
+    labels = {"type": "keyword", "ignore_above": limits.MAX_NAME_LENGTH, "fields": {"text": {"type": "text"}}}
+    properties |= dict.fromkeys(schema.categories, labels)
+    return body
 
 
-def _lookup(fields: Mapping[str, Any]) -> dict[str, Any]:
-    categories = filter(None, [*fields.get("categories", ()), fields.get("genre")])
+def _source(
+    engine: Engine, schema: Schema, fields: dict[str, Any], profile: Profile, vector: Floats, facts: Facts
+) -> dict[str, Any]:
+    source, listed = dict(fields), []
+    for attribute in schema.number_attributes:
+        given = source.pop(attribute.name, None)
+        if (number := attribute.parse(given)) is not None:
+            source[attribute.name] = int(number) if number.is_integer() else number
+        if given is not None and given != number:
+            listed.append([attribute.name, given, number])
     lookup: dict[str, Any] = {
-        "name": lookup_key(fields["name"]),
-        "categories": list(map(lookup_key, categories)),
+        "id": profile.id,
+        "name": fold_name(fields["name"]),
+        "area": profile.area_key,
+        "categories": [term for attribute in schema.category_attributes for term in attribute.terms(fields)],
+        "draw": zlib.crc32(profile.id.encode()) >> 1,
     }
-    if fields.get("lat") is not None and fields.get("lon") is not None:
+    if "lat" in fields and "lon" in fields:
         lookup["location"] = {"lat": fields["lat"], "lon": fields["lon"]}
-    return lookup
+    source[HIDDEN_FIELD] = {
+        **orjson.loads(profile.search_terms),
+        "vector": stored.vector_field(engine).encode(vector),
+        "fields": field_terms({name: value for name, value in fields.items() if name not in schema.numbers}),
+        "facts": [facts[attribute.name] for attribute in schema.attributes],
+        "listed": listed,
+        "lookup": lookup,
+    }
+    return source

@@ -1,50 +1,66 @@
-"""What ranking needs to know of a whole index. It is stored in the index's manifest, as JSON."""
+"""What a search needs to know of a whole index. It is stored in the index's manifest, as JSON."""
 
-import base64
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from cluster_label.ranking.areas import Area
-from cluster_label.ranking.layout import Floats, Layout
-from cluster_label.ranking.learners import Spread
-
-# Three significant digits are enough for statistics, and halve the manifest.
-_STORED_TYPE = "<f2"
+from cluster_label.ranking.dimensions import Dimensions, Floats
+from cluster_label.ranking.linear_models import Spread
+from cluster_label.ranking.packing import HALF, pack, unpack
+from cluster_label.ranking.schema import Schema
+from cluster_label.text import fold_name
 
 
 @dataclass(frozen=True)
 class Model:
-    layout: Layout
+    schema: Schema
+    dimensions: Dimensions
     lambda_: float
-    areas: dict[str, Area]
-    means: dict[str, Floats]  # of each area's vectors
+    has_places: bool  # models may use where a number stands in its area
+    areas: dict[str, Area]  # by key
+    means: Floats  # of each area's vectors, and then of all
     spread: Spread
+    is_names_only: bool  # no item has a value in any field of the schema
+
+    def mean(self, area: str) -> Floats:
+        """That of all areas stands in for an area that is newer than the fit."""
+        row: Floats = self.means[self._rows.get(fold_name(area), -1)].astype(float)
+        return row
+
+    def area_name(self, spelt: str) -> str:
+        area = self.areas.get(fold_name(spelt))
+        return area.name if area else spelt
+
+    @cached_property
+    def areas_by_name(self) -> dict[str, Area]:
+        return {area.name: area for area in self.areas.values()}
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.areas)}
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "layout": asdict(self.layout),
+            "schema": self.schema.to_json(),
+            "dimensions": pack(self.dimensions),
             "lambda": self.lambda_,
-            "areas": [area.to_json() for area in self.areas.values()],
-            "means": _pack(np.array([self.means[name] for name in self.areas])),
-            "scale": self.spread.scale.tolist(),
-            "axes": _pack(self.spread.axes),
-            "variances": self.spread.variances.tolist(),
+            "has_places": self.has_places,
+            "areas": pack(self.areas),
+            "means": pack(self.means.astype(HALF)),
+            "spread": pack(self.spread),
+            "is_names_only": self.is_names_only,
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Model":
-        layout = Layout(**data["layout"] | {"points": tuple(data["layout"]["points"])})
-        areas = {area["name"]: Area(**area) for area in data["areas"]}
-        means = dict(zip(areas, _unpack(data["means"], layout), strict=True))
-        spread = Spread(np.array(data["scale"]), _unpack(data["axes"], layout), np.array(data["variances"]))
-        return cls(layout, data["lambda"], areas, means, spread)
-
-
-def _pack(rows: Floats) -> str:
-    return base64.b64encode(rows.astype(_STORED_TYPE).tobytes()).decode()
-
-
-def _unpack(text: str, layout: Layout) -> Floats:
-    return np.frombuffer(base64.b64decode(text), _STORED_TYPE).astype(float).reshape(-1, layout.dimensions)
+        return cls(
+            Schema.of(**data["schema"]),
+            Dimensions(**data["dimensions"]),
+            data["lambda"],
+            data["has_places"],
+            {key: Area.from_json(area) for key, area in data["areas"].items()},
+            unpack(data["means"]),
+            Spread(**unpack(data["spread"])),
+            data["is_names_only"],
+        )

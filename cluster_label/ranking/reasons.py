@@ -1,34 +1,50 @@
-"""Why a place ranks where it does, from what each part of the linear model adds to its score."""
+"""Why an item ranks where it does: a kind of statement with its values, and its sentence in each language."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from cluster_label.errors import InputError
 
-from cluster_label.ranking.areas import Area
-from cluster_label.ranking.layout import Floats, Layout
-from cluster_label.ranking.stored import Restaurant, lookup_key
+LANGUAGES = ("en", "ja")
+MOST_VALUES = 4
 
-PARTS = ("text", "categories", "budget", "speciality")
-_SMALLEST_SHARE = 0.1  # of all that speaks for a place
-_MOST_VALUES = 4
-_CHEAP, _DEAR = 0.25, 0.75
-_SIMILAR_BUDGET_RATIO = 1.3
-
+_COMMA = {"en": ", ", "ja": "、"}
+_CATEGORY = {"en": "category", "ja": "カテゴリ"}
+_LIKE_EXAMPLES = {"en": "{}, like your examples", "ja": "選んだ例と同じく、{}"}
+_EXAMPLES = {"en": ("one of your examples", "your examples"), "ja": ("選んだ例のひとつ", "選んだ例")}
 SENTENCES = {
-    "dearest": "among the dearest here",
-    "cheapest": "among the cheapest here",
-    "typical": "mid-priced for this area",
-    "similar_budget": "about the same budget as your examples",
-    "nearer_budget": "nearer your examples in budget than most here",
-    "speciality": "local speciality: {}",
-    "categories": "same category as your examples: {}",
-    "related_categories": "a category related to your examples': {}",
-    "words": "shared words: {}",
-    "related_words": "described much like your examples",
-    "weak": "little in common with your examples",
+    "dearest": {"en": "among the dearest here", "ja": "エリア内で高価格帯"},
+    "cheapest": {"en": "among the cheapest here", "ja": "エリア内で低価格帯"},
+    "typical": {"en": "mid-priced for this area", "ja": "エリア内で中価格帯"},
+    "similar_budget": {"en": "about the same budget as {examples}", "ja": "{examples}と予算が同程度"},
+    "highest": {"en": "{field} among the highest here", "ja": "{field}がエリア内で大きいほう"},
+    "lowest": {"en": "{field} among the lowest here", "ja": "{field}がエリア内で小さいほう"},
+    "middle": {"en": "{field} in the middle for this area", "ja": "{field}がエリア内で中くらい"},
+    "similar_number": {"en": "about the same {field} as {examples}", "ja": "{examples}と{field}が同程度"},
+    "speciality": {"en": "local speciality: {values}", "ja": "この土地に多い：{values}"},
+    "categories": {"en": "same {field} as {examples}: {values}", "ja": "{examples}と同じ{field}：{values}"},
+    "words": {"en": "shared words: {values}", "ja": "共通する言葉：{values}"},
+    "weak": {"en": "little in common with your examples", "ja": "選んだ例との共通点は少なめ"},
+}
+NOTES = {
+    "names_only": {
+        "en": "There are only names to rank by: no categories, texts or numbers.",
+        "ja": "カテゴリ・文章・数値がないため、名前だけで並べています。",
+    },
+    "missing": {
+        "en": "Passed over examples that do not exist: {}.",
+        "ja": "存在しない例を除きました：{}。",
+    },
+    "past_the_end": {
+        "en": "The page begins after the last hit.",
+        "ja": "このページには該当するものがありません。",
+    },
+    "nothing": {
+        "en": "Nothing is left to rank. Loosen any filters, or choose another area.",
+        "ja": "該当するものがありません。条件をゆるめるか、別のエリアを選んでください。",
+    },
 }
 
 
@@ -37,92 +53,38 @@ class Reason:
     kind: str  # a key of SENTENCES
     contribution: float
     values: Sequence[str] = ()  # the words or categories that it names
-    like_examples: bool = False  # the examples hold the same place in their own areas
+    like_examples: bool = False  # it holds for most of the liked examples, and not only for some
+    field: str | None = None
+    lang: str = "en"
 
     @property
     def text(self) -> str:
-        sentence = SENTENCES[self.kind].format(", ".join(self.values))
-        return f"{sentence}, like your examples" if self.like_examples else sentence
+        template, lang = SENTENCES[self.kind][self.lang], self.lang
+        sentence = template.format(
+            field=_CATEGORY[lang] if self.field == "categories" else self.field,
+            values=_COMMA[lang].join(self.values),
+            examples=_EXAMPLES[lang][self.like_examples],
+        )
+        is_said = "{examples}" in template
+        return _LIKE_EXAMPLES[lang].format(sentence) if self.like_examples and not is_said else sentence
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "values": list(self.values)}
+        return {key: value for key, value in vars(self).items() if key != "lang"} | {"values": [*self.values]}
 
 
-def contributions(
-    vectors: Floats, area_mean: Floats, weights: Floats, layout: Layout
-) -> list[dict[str, float]]:
-    """For each vector, what each of PARTS adds to its score beyond the mean score of the area."""
-    part = np.where((layout.point == "FREQ") & (layout.aspect != "budget"), "speciality", layout.aspect)
-    sums = (vectors - area_mean) @ (weights[:, None] * (part[:, None] == np.array(PARTS)))
-    return [dict(zip(PARTS, row, strict=True)) for row in sums.round(6).tolist()]
+def checked_language(lang: str) -> str:
+    """ "ja" for "ja-JP" or "ja_JP.UTF-8"."""
+    if (code := _code(lang)) not in LANGUAGES:
+        raise InputError(f"The language must be one of {', '.join(LANGUAGES)}, not {lang!r:.40}.")
+    return code
 
 
-class Explainer:
-    """Puts contributions into words. A reason is given only where its part really raised the score."""
-
-    def __init__(
-        self, liked: Sequence[Restaurant], disliked: Sequence[Restaurant], area: Area, *, is_relative: bool
-    ) -> None:
-        self._is_relative = is_relative
-        self._specialities = set(map(lookup_key, area.specialities))
-        self._words = _count(place.keywords for place in liked) - _count(place.keywords for place in disliked)
-        self._categories = _count(place.categories for place in liked)
-        self._budgets = [place.budget for place in liked if place.budget]
-        bands = Counter(
-            _band(place.budget_percentile) for place in liked if place.budget_percentile is not None
-        )
-        self._band = next((band for band, count in bands.items() if count > bands.total() / 2), None)
-
-    def reasons(self, place: Restaurant, parts: dict[str, float]) -> list[Reason]:
-        least = max(_SMALLEST_SHARE * sum(value for value in parts.values() if value > 0), 1e-6)
-        explain = {
-            "text": self._text,
-            "categories": self._category,
-            "budget": self._budget,
-            "speciality": self._speciality,
-        }
-        strongest_first = sorted(parts.items(), key=lambda part: -part[1])
-        tried = (explain[part](place, value) for part, value in strongest_first if value >= least)
-        found = [reason for reason in tried if reason]
-        specialities = [reason.values for reason in found if reason.kind == "speciality"]
-        found = [r for r in found if not (r.kind == "related_categories" and r.values in specialities)]
-        return found or [Reason("weak", round(sum(parts.values()), 6))]
-
-    def _text(self, place: Restaurant, contribution: float) -> Reason | None:
-        shared = [word for word in place.keywords if word in self._words]
-        shared.sort(key=lambda word: -self._words[word])
-        return Reason("words" if shared else "related_words", contribution, shared[:_MOST_VALUES])
-
-    def _category(self, place: Restaurant, contribution: float) -> Reason | None:
-        if not place.categories:
-            return None
-        shared = [name for name in place.categories if name in self._categories]
-        kind = "categories" if shared else "related_categories"
-        return Reason(kind, contribution, (shared or place.categories)[:_MOST_VALUES])
-
-    def _budget(self, place: Restaurant, contribution: float) -> Reason | None:
-        if place.budget is None or place.budget_percentile is None:
-            return None
-        band = _band(place.budget_percentile)
-        if self._is_relative and band == self._band:
-            return Reason(band, contribution, like_examples=True)
-        ratios = (max(place.budget / budget, budget / place.budget) for budget in self._budgets)
-        if any(ratio <= _SIMILAR_BUDGET_RATIO for ratio in ratios):
-            return Reason("similar_budget", contribution)
-        if self._is_relative:
-            return Reason(band, contribution)
-        return Reason("nearer_budget", contribution) if self._budgets else None
-
-    def _speciality(self, place: Restaurant, contribution: float) -> Reason | None:
-        local = [name for name in place.categories if lookup_key(name) in self._specialities]
-        return Reason("speciality", contribution, local[:_MOST_VALUES]) if local else None
+def preferred_language(accept_language: str) -> str:
+    """The best of ours by an Accept-Language header, such as "fr, ja;q=0.8, en;q=0.5". Else English."""
+    ranges = re.findall(r"([A-Za-z0-9-]+)\s*(?:;\s*q=([01](?:\.[0-9]*)?))?", accept_language[:500])
+    ours = [(_code(tag), float(quality or 1)) for tag, quality in ranges if _code(tag) in LANGUAGES]
+    return max((pair for pair in ours if pair[1]), key=lambda pair: pair[1], default=(LANGUAGES[0], 0))[0]
 
 
-def _count(lists: Iterable[Iterable[str]]) -> Counter[str]:
-    return Counter(name for names in lists for name in names)
-
-
-def _band(percentile: float) -> str:
-    if percentile >= _DEAR:
-        return "dearest"
-    return "cheapest" if percentile <= _CHEAP else "typical"
+def _code(tag: str) -> str:
+    return re.split("[-_]", tag.strip().lower())[0]

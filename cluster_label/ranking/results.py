@@ -5,9 +5,7 @@ from typing import Any
 
 from cluster_label.ranking.areas import Area
 from cluster_label.ranking.reasons import Reason
-from cluster_label.ranking.stored import Restaurant
-
-NAMES_ONLY = "There are only names to rank by: no categories, genre, description or budget."
+from cluster_label.ranking.stored import Item
 
 
 @dataclass(frozen=True)
@@ -24,21 +22,29 @@ class IndexResult:
 @dataclass(frozen=True)
 class Listing:
     total: int
-    restaurants: list[Restaurant]
+    items: list[Item]
+
+    @property
+    def restaurants(self) -> list[Item]:
+        return self.items
 
     def to_json(self) -> dict[str, Any]:
-        return {"hits": _hits_json(self.total, [restaurant.to_json() for restaurant in self.restaurants])}
+        return {"hits": _hits_json(self.total, [item.to_json() for item in self.items])}
 
 
 @dataclass(frozen=True)
 class Hit:
-    restaurant: Restaurant
+    item: Item
     score: float
-    contributions: dict[str, float]  # they add up to the score's lead over the area's mean score
+    contributions: dict[str, float]  # they add up to the score's lead over its area's mean score
     reasons: list[Reason]
 
+    @property
+    def restaurant(self) -> Item:
+        return self.item
+
     def to_json(self) -> dict[str, Any]:
-        return self.restaurant.to_json() | {
+        return self.item.to_json() | {
             "_score": self.score,
             "reasons": [reason.text for reason in self.reasons],
             "reason_details": [reason.to_json() for reason in self.reasons],
@@ -50,14 +56,19 @@ class Hit:
 class Ranking:
     index: str
     method: str
-    area: Area
-    liked: list[Restaurant]
-    disliked: list[Restaurant]
-    total: int  # the places of the area that passed the filters
+    areas: list[Area]  # none if it ranks whatever is near a position
+    liked: list[Item]
+    disliked: list[Item]
+    missing: list[str]  # examples that were passed over
+    total: int  # the items that passed the filters
     hits: list[Hit]
-    query: dict[str, Any]  # the body of POST /INDEX/_search that gave the hits
+    query: dict[str, Any]  # the body of POST /INDEX/_search that gives the hits
     notes: list[str]
     took: int  # milliseconds
+
+    @property
+    def area(self) -> Area | None:
+        return self.areas[0] if len(self.areas) == 1 else None
 
     def to_json(self) -> dict[str, Any]:
         hits = [{"_index": self.index} | hit.to_json() for hit in self.hits]
@@ -66,9 +77,10 @@ class Ranking:
             "timed_out": False,
             "hits": _hits_json(self.total, hits) | {"max_score": self.hits[0].score if self.hits else None},
             "method": self.method,
-            "to": self.area.name,
+            "to": self.area.name if self.area else [area.name for area in self.areas],
             "like": [example.to_json() for example in self.liked],
             "unlike": [example.to_json() for example in self.disliked],
+            "missing": self.missing,
             "notes": self.notes,
         }
 

@@ -1,79 +1,113 @@
-"""A restaurant as the engine holds it."""
+"""An item as the engine holds it: its own fields, and ours under `cluster_label`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from cluster_label.engine import Engine
+from cluster_label.engine import Engine, Manifest
 from cluster_label.engine.vectors import VectorField
-from cluster_label.files import Record
-from cluster_label.text import fold
+from cluster_label.ranking.limits import MAX_AREAS
 
-KIND = "restaurants"
+if TYPE_CHECKING:
+    from cluster_label.ranking.model import Model
+    from cluster_label.ranking.schema import Schema
+
 NAME_FIELD = "cluster_label.lookup.name"
+AREA_FIELD = "cluster_label.lookup.area"  # only the records that we embedded have it
 CATEGORIES_FIELD = "cluster_label.lookup.categories"
 LOCATION_FIELD = "cluster_label.lookup.location"
-ORDER_FIELD = "cluster_label.lookup.order"  # by area and id: breaks ties alike on any number of shards
-DRAW_FIELD = "cluster_label.lookup.draw"  # a fixed random order within the area, for samples
-RAW_TEXT_FIELDS = ("name", "genre", "description", "categories.text")
-_FIELD_ORDER = ("name", "area", "categories", "genre", "description", "budget", "lat", "lon")
+ID_FIELD = "cluster_label.lookup.id"  # breaks ties alike on any number of shards
+DRAW_FIELD = "cluster_label.lookup.draw"  # a fixed random order, for samples
+AFTER_FIT_FIELD = "cluster_label.lookup.after_fit"  # the area, of a record that was written since the fit
+
+EngineHit = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Restaurant:
+class Item:
     id: str
-    source: dict[str, Any]  # its fields, with the budget as a number, or absent if unknown
-    budget_text: str | None  # as the listing spelt it, unless that was a number
-    budget_percentile: float | None  # the share of its area that is cheaper
-    keywords: list[str]  # the words that weigh most in its vector
+    source: dict[str, Any]  # its fields, with each of the schema's numbers as a number, or absent if unknown
+    area: str  # in the index's commonest spelling
+    listed: dict[str, str]  # numbers as the listing spelt them, where that was text
+    facts: dict[str, Any]  # by attribute, what the fit saw in it
+    schema: "Schema"
 
     @classmethod
-    def from_hit(cls, hit: Mapping[str, Any]) -> "Restaurant":
+    def from_source(cls, id: str, stored: Mapping[str, Any], model: "Model") -> "Item":
         # Elasticsearch shuffles the keys of a source that it has filtered.
-        stored = hit["_source"]
-        source = {name: stored[name] for name in _FIELD_ORDER if name in stored} | stored
+        schema = model.schema
+        first = ("name", "area", *schema.fields, "lat", "lon")
+        source = {name: stored[name] for name in first if name in stored} | dict(stored)
         ours = source.pop("cluster_label")
-        return cls(hit["_id"], source, ours.get("budget_text"), ours["percentile"], ours["keywords"].split())
+        facts = dict(zip((attribute.name for attribute in schema.attributes), ours["facts"], strict=True))
+        listed = {field: text for field, text, _ in ours["listed"] if isinstance(text, str)}
+        return cls(id, source, model.area_name(source["area"]), listed, facts, schema)
 
     @property
     def name(self) -> str:
         return str(self.source["name"])
 
-    @property
-    def area(self) -> str:
-        return str(self.source["area"])
+    @cached_property
+    def categories(self) -> list[str]:
+        """The values of all its category fields. A restaurant without any has its genre."""
+        return [label for field in self.schema.category_attributes for label in field.read(self.source)]
+
+    @cached_property
+    def keywords(self) -> list[str]:
+        """The words that weigh most in its vector."""
+        return str(self.facts[self.schema.text.name]).split()
+
+    def number(self, field: str) -> float | None:
+        """A range such as 3,001～4,000円 is its midpoint, which is for comparing. Show `text` instead."""
+        return self.source.get(field)
+
+    def text(self, field: str) -> str | None:
+        """A number as it was listed."""
+        value = self.number(field)
+        return self.listed.get(field) or (None if value is None else f"{value:,}")
+
+    def percentile(self, field: str) -> float | None:
+        """The share of its area that had a lower number when the index was fitted."""
+        shares = self.facts.get(field) if field in self.schema.numbers else None
+        return shares[0] if shares else None
 
     @property
     def budget(self) -> float | None:
-        return self.source.get("budget")
+        return self.number("budget")
 
     @property
-    def categories(self) -> list[str]:
-        """Its categories, or else its genre."""
-        return categories_of(self.source)
+    def budget_text(self) -> str | None:
+        return self.listed.get("budget")
+
+    @property
+    def budget_percentile(self) -> float | None:
+        return self.percentile("budget")
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        numbers = {
+            field: {"text": self.text(field), "percentile": self.percentile(field)}
+            for field in self.schema.numbers
+        }
+        answer: dict[str, Any] = {
             "_id": self.id,
             "_source": self.source,
-            "budget_text": self.budget_text,
-            "budget_percentile": self.budget_percentile,
+            "area": self.area,
+            "categories": self.categories,
         }
+        answer["numbers"] = numbers
+        if "budget" in numbers:
+            answer |= {"budget_text": self.budget_text, "budget_percentile": self.budget_percentile}
+        return answer
 
-    def to_record(self, index: str) -> Record:
-        """The record that it was made from."""
-        fields = self.source | ({} if self.budget_text is None else {"budget": self.budget_text})
-        return Record(self.id, fields, f"the index {index!r}", {})
 
-
-def categories_of(fields: Mapping[str, Any]) -> list[str]:
-    return fields.get("categories") or ([fields["genre"]] if fields.get("genre") else [])
+def counts_by(engine: Engine, manifest: Manifest, field: str) -> dict[str, int]:
+    """How many records each area has, by its key in `field`."""
+    areas = {"areas": {"terms": {"field": field, "size": 2 * MAX_AREAS}}}
+    request = {"size": 0, "query": {"exists": {"field": field}}, "aggs": areas}
+    buckets = engine.search(manifest.name, request)["aggregations"]["areas"]["buckets"]
+    return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 
 
 def vector_field(engine: Engine) -> VectorField:
     return VectorField("cluster_label.vector", is_packed=engine.is_opensearch)
-
-
-def lookup_key(name: str) -> str:
-    """Names match whatever their width, case and spacing."""
-    return "".join(fold(name).split())

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from cluster_label.engine import Engine, EngineError
 from cluster_label.errors import ClusterLabelError, InputError, UnavailableError
-from cluster_label.service import documents, indices, monitoring, restaurants, topics, writes
+from cluster_label.service import documents, indices, items, monitoring, topics, writes
 from cluster_label.service.access import Access, access_of
 from cluster_label.service.assets import add_assets
 from cluster_label.service.carrot2 import dcs, plugin
@@ -40,7 +40,7 @@ def create_app(engine: Engine, settings: Settings | None = None) -> FastAPI:
         },
     )
     app.state.access = Access(engine, settings)
-    for module in (topics, documents, plugin, restaurants, dcs, indices, monitoring, writes):
+    for module in (topics, documents, plugin, items, dcs, indices, monitoring, writes):
         app.include_router(module.router)
     add_assets(app)
 

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from cluster_label.ranking import Area, Schema
+
 _CONCORDANCE = "The share of the cluster that the query AND the label finds."
 _TOTAL = "All matches of the query AND the label, among the hits or not."
 _NARROWS = "False if every match has the label, so that a drill-down would change nothing."
@@ -97,12 +99,17 @@ class Fields(BaseModel):
 
 class Index(BaseModel):
     name: str
-    kind: str = Field(description="documents, restaurants, or foreign for one that we did not build.")
+    kind: str = Field(description="documents, restaurants, items, or foreign for one that we did not build.")
     count: int | None
 
 
 class Indices(BaseModel):
     indices: list[Index]
+
+
+class Areas(BaseModel):
+    schema_: Schema = Field(alias="schema")
+    areas: list[Area]
 
 
 class Listing(BaseModel):
@@ -112,7 +119,8 @@ class Listing(BaseModel):
 class Ranking(Listing):
     took: int
     method: str
-    to: str
+    to: str | list[str] = Field(description="A list unless exactly one area was ranked.")
     like: list[dict[str, Any]]
     unlike: list[dict[str, Any]]
+    missing: list[str] = Field(description="Examples that were passed over.")
     notes: list[str]

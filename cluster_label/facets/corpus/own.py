@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cluster_label.documents.filters import NUMBER, Field
+from cluster_label.documents.filters import Field
 from cluster_label.documents.query import Query
 from cluster_label.documents.relevance import keyword_scores, sentence_scores
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.documents.stored import TEXT_FIELDS, TIE_BREAK_FIELD, IndexData
 from cluster_label.engine import Engine, Manifest, check_generation
-from cluster_label.engine.field_types import STORED
 from cluster_label.engine.manifest import HIDE_MANIFEST
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.bounded import bounded_search
@@ -81,11 +80,7 @@ class OwnIndex:
         return {"bool": {"should": sentence_scores(self.analyzer, text)}}
 
     def fields(self) -> dict[str, Field]:
-        return {
-            name: Field(path, NUMBER if type in ("long", "double") else type)
-            for name, (type, path) in self._field_types.items()
-            if type != STORED
-        }
+        return {name: field for name, typed in self._field_types.items() if (field := Field.of(*typed))}
 
     def field_filter(self, field: str, value: Any) -> Query:
         return self._field_types.filter(field, value)

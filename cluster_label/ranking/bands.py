@@ -1,0 +1,68 @@
+"""Which band of a number the examples were chosen for, if any.
+
+Five hotels that all lie in the top fifth of their city by size are 5^5 times as likely if they were chosen
+for that band than if size played no part. So every band is a hypothesis, weighed by Bayes' rule: bands of
+the place in an area ("large for this city") and bands of the overall place ("30 to 40 square metres").
+A place's weight is its log-likelihood ratio, averaged over the hypotheses. Such ratios add up over numbers,
+and level off inside a band, so an item cannot make up for one number by excelling in another.
+"""
+
+import numpy as np
+
+from cluster_label.ranking.dimensions import KNOTS, Floats
+
+NO_BAND = 0.5  # the prior chance that a number played no part
+# The rest of the prior, by scale and by whether the band reaches an end. Examples from one area cannot
+# tell the scales apart. An end then more often means "for this area", and a band in between an amount.
+PRIOR = {("place", True): 0.35, ("place", False): 0.22, ("overall", True): 0.15, ("overall", False): 0.28}
+STRAY_SHARES = (0.03, 0.3)  # of the examples, which lie anywhere: few, or many
+SURE_OF_A_BAND = 0.9
+_NARROWEST = 2  # knots
+_LEAST_MASS = 0.02  # no band is taken to hold less of an area
+
+
+def _hypotheses() -> tuple[Floats, Floats, Floats]:
+    """For each: a row of ones on its band's knots, its share of strays, and its prior.
+
+    With three knots to a scale, the top two of the place would be (0, 1, 1, 0, 0, 0).
+    """
+    spans = [(a, b) for a in range(KNOTS) for b in range(a + _NARROWEST, KNOTS + 1) if b - a < KNOTS]
+    rows, strays, priors = [], [], []
+    for (scale, at_an_end), prior in PRIOR.items():
+        chosen = [(a, b) for a, b in spans if (a == 0 or b == KNOTS) == at_an_end]
+        first = 0 if scale == "place" else KNOTS
+        for stray in STRAY_SHARES:
+            rows += [[first + a <= knot < first + b for knot in range(2 * KNOTS)] for a, b in chosen]
+            strays += [stray] * len(chosen)
+            priors += [(1 - NO_BAND) * prior / len(chosen) / len(STRAY_SHARES)] * len(chosen)
+    return np.array(rows, float), np.array(strays), np.array(priors)
+
+
+_BANDS, _STRAYS, _PRIORS = _hypotheses()
+_IS_OVERALL = _BANDS[:, KNOTS:].any(axis=1)
+
+
+def band_weights(places: Floats, area_means: Floats, *, is_relative: bool) -> Floats:
+    """A weight for each knot of one number, from a row for each example and the mean row of its area."""
+    mass = np.maximum(area_means.mean(axis=0) @ _BANDS.T, _LEAST_MASS)
+    inside_over_outside = np.log((1 - _STRAYS) / mass / _STRAYS + 1)
+    weights: Floats = (_posterior(places, area_means, is_relative) * inside_over_outside) @ _BANDS
+    return weights
+
+
+def agree_on_a_band(places: Floats, area_means: Floats) -> bool:
+    return bool(_posterior(places, area_means, is_relative=True).sum() > SURE_OF_A_BAND)
+
+
+def _posterior(places: Floats, area_means: Floats, is_relative: bool) -> Floats:
+    """The chance of each hypothesis. What they leave of 1 is the chance that the number played no part.
+
+    An unknown value has its area's mean for a row, and so a likelihood ratio of 1 under every hypothesis.
+    """
+    inside, mass = places @ _BANDS.T, area_means @ _BANDS.T  # an example a row, a hypothesis a column
+    ratios = (1 - _STRAYS) * inside / np.maximum(mass, _LEAST_MASS) + _STRAYS
+    log_odds = np.log(ratios).sum(axis=0) + np.log(_PRIORS / NO_BAND)
+    if not is_relative:
+        log_odds[~_IS_OVERALL] = -np.inf
+    posterior: Floats = np.exp(log_odds - np.logaddexp.reduce(log_odds, initial=0))
+    return posterior

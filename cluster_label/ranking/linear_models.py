@@ -1,0 +1,143 @@
+"""Linear models learnt from examples. Each yields one weight for each dimension of the stored vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cluster_label.ranking.bands import band_weights
+from cluster_label.ranking.dimensions import Dimensions, Floats, unit
+from cluster_label.ranking.packing import HALF
+
+_AXES = 64
+SVM_COST = 0.03  # the best of 0.03, 0.1 and 1 on the tuning data
+# The default method's settings; docs/ranking.md tells how they were chosen.
+RIDGE = 3.0
+PRIOR_EXAMPLES = 5
+DISLIKE_WEIGHT = 0.5
+OWN_EMPHASIS = {"text": 2.0, "categories": 1.5, "number": 2.5}
+RELATIVE_EMPHASIS = {"text": 1.0, "categories": 0.3, "number": 1.2}
+FREQ_EMPHASIS = 3.0
+BAND_WEIGHT = 0.1
+USUAL_TEXT_VARIANCE = 0.14
+_MOST_TEXT_BOOST = 3
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The main axes of the covariance within areas, pooled over all of them, after `emphasis`."""
+
+    scale: Floats  # the emphasis of each dimension
+    axes: Floats  # a row each
+    variances: Floats
+
+    @classmethod
+    def fit(cls, areas: Sequence[Floats], dimensions: Dimensions) -> "Spread":
+        scatter = np.zeros((dimensions.count, dimensions.count))
+        for vectors in areas:
+            centred = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+            scatter += centred.T @ centred
+        covariance = scatter / sum(map(len, areas))
+        scale = emphasis(dimensions, covariance.diagonal())
+        variances, axes = np.linalg.eigh(covariance * np.outer(scale, scale))
+        return cls(scale, axes.T[-_AXES:].astype(HALF), variances[-_AXES:].clip(0))
+
+    def discounted(self, direction: Floats, ridge: float) -> Floats:
+        """(covariance + ridge)^-1 direction, up to a factor: it shrinks along the axes that vary most."""
+        shrinkage = self.variances / (self.variances + ridge)
+        shrunk: Floats = direction - (shrinkage * (self._axes @ direction)) @ self._axes
+        return shrunk
+
+    @cached_property
+    def _axes(self) -> Floats:
+        return self.axes.astype(float)
+
+
+@dataclass(frozen=True)
+class Examples:
+    vectors: Floats  # a row each
+    area_means: Floats  # for each row, the mean vector of its area
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __getitem__(self, rows: list[int]) -> "Examples":
+        return Examples(self.vectors[rows], self.area_means[rows])
+
+
+def emphasis(dimensions: Dimensions, variances: Floats) -> Floats:
+    """How far the discriminant trusts each dimension before it has seen any example."""
+    scale = np.array(
+        [
+            (RELATIVE_EMPHASIS if point else OWN_EMPHASIS).get(kind, 0)
+            for kind, point in zip(dimensions.kind, dimensions.point, strict=True)
+        ]
+    )
+    scale[dimensions.phi.stop :] = 0  # places are for `band_weights`
+    # The larger the vocabulary, the less of the text survives reduction. The rest must speak for it.
+    is_text = (dimensions.point == "") & (dimensions.kind == "text")
+    boost = np.sqrt(USUAL_TEXT_VARIANCE / (variances[is_text].sum() or 1))
+    scale[is_text] *= np.clip(boost, 1, _MOST_TEXT_BOOST)
+    return np.where((dimensions.point == "FREQ") & (dimensions.kind == "categories"), FREQ_EMPHASIS, scale)
+
+
+def default(
+    liked: Examples, disliked: Examples, dimensions: Dimensions, spread: Spread, *, has_places: bool
+) -> Floats:
+    """A discriminant on (x, phi), and for each number the band that the examples lie in."""
+    weights = unit(discriminant(liked, disliked, dimensions, spread))
+    for knots in dimensions.places:
+        for examples, weight in ((liked, BAND_WEIGHT), (disliked, -DISLIKE_WEIGHT * BAND_WEIGHT)):
+            if examples:
+                places, means = examples.vectors[:, knots], examples.area_means[:, knots]
+                weights[knots] += weight * band_weights(places, means, is_relative=has_places)
+    return weights
+
+
+def discriminant(liked: Examples, disliked: Examples, dimensions: Dimensions, spread: Spread) -> Floats:
+    """A shrunken linear discriminant between the examples and the rest of their areas.
+
+    With few examples it is close to their centroid; with many it discounts what varies much anyway.
+    """
+    count = len(liked)
+    difference = (liked.vectors - liked.area_means).mean(axis=0)
+    # That a few examples lack a word says little, so the area's usual words count against an item only
+    # as examples accumulate.
+    is_term = (dimensions.point != "FREQ") & (dimensions.kind != "number")
+    difference += is_term * liked.area_means.mean(axis=0) * PRIOR_EXAMPLES / (PRIOR_EXAMPLES + count)
+    if disliked:
+        difference -= DISLIKE_WEIGHT * (disliked.vectors - disliked.area_means).mean(axis=0)
+    return spread.scale * spread.discounted(spread.scale * difference, RIDGE / count)
+
+
+def nns(liked: Floats, disliked: Floats | None, dimensions: Dimensions) -> Floats:
+    """The paper's nearest-neighbour search: the cosine of x with the examples' centroid."""
+    centroid = liked.mean(axis=0)
+    if disliked is not None and len(disliked):
+        centroid = centroid - DISLIKE_WEIGHT * disliked.mean(axis=0)
+    weights = np.zeros(dimensions.count)
+    weights[dimensions.x] = centroid[dimensions.x]
+    return weights
+
+
+def svm(liked: Floats, rest: Floats, disliked: Floats | None, used: slice) -> Floats:
+    """A linear SVM on `dimensions.x` for the paper's SVM, or on `dimensions.x_and_phi` for its RAP + SVM."""
+    from sklearn.svm import LinearSVC
+
+    disliked = liked[:0] if disliked is None else disliked
+    weights = np.zeros(liked.shape[1])
+    if not len(rest) + len(disliked):  # the examples are their whole area
+        weights[used] = liked[:, used].mean(axis=0)
+        return weights
+    groups = [liked, rest, disliked]
+    sizes = [len(group) for group in groups]
+    # The few examples weigh as much as all the rest; a disliked item weighs as much as a liked one.
+    example_weight = max(len(rest) / len(liked), 1)
+    model = LinearSVC(C=SVM_COST, dual=False).fit(
+        np.vstack(groups)[:, used],
+        np.repeat([1, -1, -1], sizes),
+        sample_weight=np.repeat([example_weight, 1, example_weight], sizes),
+    )
+    weights[used] = model.coef_[0]
+    return weights
