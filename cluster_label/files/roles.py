@@ -29,8 +29,6 @@ class Role:
     """Other names for it, the likeliest first."""
     gathers: bool = False
     """Whether it takes all columns that fit, numbered ones too (タグ1, タグ2)."""
-    takes_first: bool = False
-    """Whether the first of several equally likely columns will do."""
     keeps_column: bool = False
     """Whether it takes only a part of the column, which therefore stays a field."""
     is_users: bool = False
@@ -79,8 +77,7 @@ class Schema:
             if (rank := role.rank(column)) is not None and column not in taken
         }
         best = min(ranks.values(), default=0)
-        found = [column for column, rank in ranks.items() if rank == best or (role.gathers and best > 0)]
-        return found[:1] if role.takes_first else found
+        return [column for column, rank in ranks.items() if rank == best or (role.gathers and best > 0)]
 
     def score(self, columns: Collection[str]) -> int:
         """How many roles the columns name."""

@@ -63,7 +63,7 @@ class Dimensions:
     @cached_property
     def kind(self) -> NDArray[np.str_]:
         """For each dimension, the kind of its attribute."""
-        return np.array([*self.kinds, "remainder"])[self.attribute]
+        return np.array([*self.kinds, "remainder"]).take(self.attribute)
 
     @cached_property
     def point(self) -> NDArray[np.str_]:
