@@ -39,7 +39,7 @@ class Tastes:
     def aggregations(self, of_each_hit: Mapping[str, Any]) -> dict[str, Any]:
         """The best of each taste, from the same pass that scores the page."""
         each = [self._attribute.filter(sorted(labels)) for labels in self._labels]
-        best = {"top_hits": {"size": self._quota, **of_each_hit}}
+        best = {"top_hits": {"size": self._quota, "track_scores": True, **of_each_hit}}
         return {"tastes": {"filters": {"filters": each}, "aggs": {"best": best}}}
 
     def lifted(
