@@ -7,7 +7,7 @@ import { masthead } from "./common/masthead.js";
 import { failure, loading, notice } from "./common/notices.js";
 import { hrefWith, navigate, onNavigation, param } from "./common/url.js";
 import { documentsView } from "./documents/view.js";
-import { restaurantsView } from "./restaurants/view.js";
+import { itemsView } from "./items/view.js";
 
 const main = document.querySelector("main");
 const drawMasthead = masthead(document.querySelector("header"));
@@ -41,7 +41,7 @@ function draw() {
     if (unlisted.error) return fill(main, failure(unlisted, t.chooseAnotherIndex));
     kind = unlisted.data;
   }
-  view = { name, ...(kind === "restaurants" ? restaurantsView(name) : documentsView(name, kind)) };
+  view = { name, ...(["restaurants", "items"].includes(kind) ? itemsView(name) : documentsView(name, kind)) };
   fill(main, view.element);
   view.draw();
 }
@@ -60,7 +60,7 @@ function drawTopics() {
 
 /** For an index that the caller may search but not list, or may see only after signing in. */
 async function kindOf(name, signal) {
-  const probes = { documents: ["_facets", { hits: 1 }], restaurants: ["_areas", {}] };
+  const probes = { documents: ["_facets", { hits: 1 }], items: ["_areas", {}] };
   for (const [kind, [route, params]] of Object.entries(probes)) {
     try {
       await get([name, route], params, signal);

@@ -1,13 +1,11 @@
 // The page's language: `lang` in the URL, the one chosen last, or the first of the browser's that we have.
 
-import rankingEn from "../restaurants/messages/en.js";
-import rankingJa from "../restaurants/messages/ja.js";
 import en from "./messages/en.js";
 import ja from "./messages/ja.js";
 import { recall, remember } from "./storage.js";
 import { param } from "./url.js";
 
-const MESSAGES = { en: { ...en, ...rankingEn }, ja: { ...ja, ...rankingJa } };
+const MESSAGES = { en, ja };
 const wanted = [param("lang"), recall("language"), ...navigator.languages];
 const codes = wanted.map((tag) => tag.toLowerCase().split("-")[0]);
 

@@ -7,3 +7,6 @@ export const number = (value) => decimal(value >= 100 ? Math.floor(value) : valu
 export const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** Rounded down, so that "more than 99%" never becomes "more than 100%". */
+export const wholePercent = (share) => `${Math.floor(Number((100 * share).toFixed(6)))}%`;

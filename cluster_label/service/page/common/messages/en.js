@@ -1,6 +1,6 @@
 export default {
   index: "Index",
-  kinds: { documents: "Documents", restaurants: "Restaurants", foreign: "Other indices" },
+  kinds: { documents: "Documents", restaurants: "Restaurants", items: "Items", foreign: "Other indices" },
   topicsView: "Topics of a file",
   topicsViewShort: "Topics",
   searchView: "Search",

@@ -2,9 +2,9 @@ import causes from "./causes-ja.js";
 
 export default {
   index: "インデックス",
-  kinds: { documents: "文書", restaurants: "飲食店", foreign: "その他のインデックス" },
-  topicsView: "アンケートの話題",
-  topicsViewShort: "話題",
+  kinds: { documents: "文書", restaurants: "飲食店", items: "アイテム", foreign: "その他のインデックス" },
+  topicsView: "アンケートのトピック",
+  topicsViewShort: "トピック",
   searchView: "検索",
   topicsAdvice: "アンケートの回答を分類するだけなら、インデックスは不要です。",
   theme: "ライトとダークを切り替える",

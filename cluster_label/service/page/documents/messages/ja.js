@@ -3,7 +3,7 @@ import { number, percent } from "../../common/numbers.js";
 export default {
   searchDocuments: "文書を検索",
   searchPlaceholder: "キーワードや質問を入力",
-  welcome: "検索結果を話題ごとに見渡せます",
+  welcome: "検索結果をトピックごとに見渡せます",
   welcomeAdvice:
     "上の欄にキーワードを入力してください。結果はラベル付きのファセットに分かれ、そのまま絞り込めます。",
   tryThese: "例：",

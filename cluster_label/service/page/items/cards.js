@@ -2,11 +2,12 @@
 
 import { meter } from "../common/controls.js";
 import { h, langOf, webLink } from "../common/dom.js";
-import { t } from "../common/language.js";
+import { fieldLabel, wordsFor } from "./item.js";
+import { t } from "./messages.js";
 
 /** `kind` is "ours" or "plain". With `others`, the ranking beside this one, cards say what only this one has. */
-export function rankingColumn(kind, places, others) {
-  const otherIds = new Set(others?.map((place) => place.id));
+export function rankingColumn(schema, kind, items, others) {
+  const otherIds = new Set(others?.map((item) => item.id));
   return h(
     "div",
     { class: `ranking ${kind}` },
@@ -19,12 +20,12 @@ export function rankingColumn(kind, places, others) {
     h(
       "ol",
       {},
-      places.map((place, at) => card(place, at + 1, others && !otherIds.has(place.id))),
+      items.map((item, at) => card(schema, item, at + 1, others && !otherIds.has(item.id))),
     ),
   );
 }
 
-function card({ name, url, categories, description, budgetText, percentile, reasons }, rank, isOnlyHere) {
+function card(schema, { name, url, categories, description, numbers, reasons }, rank, isOnlyHere) {
   return h(
     "li",
     { class: "card" },
@@ -41,22 +42,33 @@ function card({ name, url, categories, description, budgetText, percentile, reas
       ),
       description && h("p", { class: "description", lang: langOf(description) }, description),
     ),
-    budgetText &&
+    numbers.size > 0 &&
       h(
-        "p",
-        { class: "budget" },
-        h(
-          "span",
-          {},
-          h("span", { class: "muted" }, `${t.budget} `),
-          h("strong", { lang: langOf(budgetText) }, budgetText),
-        ),
-        percentile !== null && h("span", { class: "muted" }, meter(percentile), t.dearerThan(percentile)),
+        "div",
+        { class: schema.numbers.length > 1 ? "numbers" : "numbers single" },
+        [...numbers].map(([field, number]) => standing(schema, field, number)),
       ),
     h(
       "ul",
       { class: "reasons", "aria-label": t.why },
       reasons.map(({ kind, text }) => h("li", { class: kind }, text)),
     ),
+  );
+}
+
+function standing(schema, field, { text, percentile }) {
+  const words = wordsFor(schema, field);
+  const label = h("span", { class: "muted" }, `${fieldLabel(schema, field)} `);
+  return h(
+    "p",
+    {},
+    h("span", {}, label, h("strong", { lang: langOf(text) }, text)),
+    percentile !== null &&
+      h(
+        "span",
+        { class: "muted standing" },
+        meter(percentile),
+        percentile ? words.above(percentile) : words.lowest,
+      ),
   );
 }
