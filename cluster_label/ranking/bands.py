@@ -12,13 +12,27 @@ import numpy as np
 from cluster_label.ranking.dimensions import KNOTS, Floats
 
 NO_BAND = 0.5  # the prior chance that a number played no part
-# The rest of the prior, by scale and by whether the band reaches an end. Examples from one area cannot
-# tell the scales apart. An end then more often means "for this area", and a band in between an amount.
-PRIOR = {("place", True): 0.35, ("place", False): 0.22, ("overall", True): 0.15, ("overall", False): 0.28}
-STRAY_SHARES = (0.03, 0.3)  # of the examples, which lie anywhere: few, or many
+# The rest of the prior, by scale and by where the band lies. Examples from one area cannot tell the scales
+# apart. An end or the middle then more often means "for this area", and any other band an amount.
+PRIOR = {
+    ("place", "end"): 0.55,
+    ("place", "middle"): 0.1,
+    ("place", "aside"): 0.02,
+    ("overall", "end"): 0.13,
+    ("overall", "middle"): 0.02,
+    ("overall", "aside"): 0.18,
+}
+# The share of the examples that lie anywhere. A mere leaning gets no weight here, as the discriminant follows
+# it. It is a hypothesis so that many examples that lean one way do not pass for a band.
+STRAYS_OF_A_BAND, STRAYS_OF_A_LEANING = 0.01, 0.8
 SURE_OF_A_BAND = 0.9
 _NARROWEST = 2  # knots
 _LEAST_MASS = 0.02  # no band is taken to hold less of an area
+
+
+def _where(span: range) -> str:
+    below, above = span.start, KNOTS - span.stop
+    return "end" if not (below and above) else "middle" if abs(below - above) <= 1 else "aside"
 
 
 def _hypotheses() -> tuple[Floats, Floats, Floats]:
@@ -26,32 +40,34 @@ def _hypotheses() -> tuple[Floats, Floats, Floats]:
 
     With three knots to a scale, the top two of the place would be (0, 1, 1, 0, 0, 0).
     """
-    spans = [(a, b) for a in range(KNOTS) for b in range(a + _NARROWEST, KNOTS + 1) if b - a < KNOTS]
+    spans = [range(a, b) for a in range(KNOTS) for b in range(a + _NARROWEST, KNOTS + 1) if b - a < KNOTS]
+    shares = STRAYS_OF_A_BAND, STRAYS_OF_A_LEANING
     rows, strays, priors = [], [], []
-    for (scale, at_an_end), prior in PRIOR.items():
-        chosen = [(a, b) for a, b in spans if (a == 0 or b == KNOTS) == at_an_end]
+    for (scale, where), prior in PRIOR.items():
+        chosen = [span for span in spans if _where(span) == where]
+        narrowness = np.array([1 / len(span) for span in chosen])  # people ask for narrow bands more often
         first = 0 if scale == "place" else KNOTS
-        for stray in STRAY_SHARES:
-            rows += [[first + a <= knot < first + b for knot in range(2 * KNOTS)] for a, b in chosen]
-            strays += [stray] * len(chosen)
-            priors += [(1 - NO_BAND) * prior / len(chosen) / len(STRAY_SHARES)] * len(chosen)
+        for share in shares:
+            rows += [[knot - first in span for knot in range(2 * KNOTS)] for span in chosen]
+            strays += [share] * len(chosen)
+            priors += list((1 - NO_BAND) * prior / len(shares) * narrowness / narrowness.sum())
     return np.array(rows, float), np.array(strays), np.array(priors)
 
 
 _BANDS, _STRAYS, _PRIORS = _hypotheses()
-_IS_OVERALL = _BANDS[:, KNOTS:].any(axis=1)
+_IS_OVERALL, _IS_BAND = _BANDS[:, KNOTS:].any(axis=1), _STRAYS == STRAYS_OF_A_BAND
 
 
 def band_weights(places: Floats, area_means: Floats, *, is_relative: bool) -> Floats:
     """A weight for each knot of one number, from a row for each example and the mean row of its area."""
     mass = np.maximum(area_means.mean(axis=0) @ _BANDS.T, _LEAST_MASS)
     inside_over_outside = np.log((1 - _STRAYS) / mass / _STRAYS + 1)
-    weights: Floats = (_posterior(places, area_means, is_relative) * inside_over_outside) @ _BANDS
+    weights: Floats = (_IS_BAND * _posterior(places, area_means, is_relative) * inside_over_outside) @ _BANDS
     return weights
 
 
 def agree_on_a_band(places: Floats, area_means: Floats) -> bool:
-    return bool(_posterior(places, area_means, is_relative=True).sum() > SURE_OF_A_BAND)
+    return bool(_posterior(places, area_means, is_relative=True)[_IS_BAND].sum() > SURE_OF_A_BAND)
 
 
 def _posterior(places: Floats, area_means: Floats, is_relative: bool) -> Floats:

@@ -13,15 +13,18 @@ from cluster_label.ranking.packing import HALF
 _AXES = 64
 SVM_COST = 0.03  # the best of 0.03, 0.1 and 1 on the tuning data
 # The default method's settings; docs/ranking.md tells how they were chosen.
-RIDGE = 3.0
+RIDGE = 10.0
 PRIOR_EXAMPLES = 5
+PRIOR_WEIGHT = 1.5
+AGREEMENT_BOOST = 1.5
 DISLIKE_WEIGHT = 0.5
-OWN_EMPHASIS = {"text": 2.0, "categories": 1.5, "number": 2.5}
-RELATIVE_EMPHASIS = {"text": 1.0, "categories": 0.3, "number": 1.2}
-FREQ_EMPHASIS = 3.0
-BAND_WEIGHT = 0.1
+OWN_EMPHASIS = {"text": 2.0, "categories": 2.4, "number": 4.0}
+RELATIVE_EMPHASIS = {"text": 2.0, "categories": 0.3, "number": 0.6}
+FREQ_EMPHASIS = 1.0
+BAND_WEIGHT = 0.09
 USUAL_TEXT_VARIANCE = 0.14
 _MOST_TEXT_BOOST = 3
+_NEXT_TO_NOTHING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -101,14 +104,29 @@ def discriminant(liked: Examples, disliked: Examples, dimensions: Dimensions, sp
     With few examples it is close to their centroid; with many it discounts what varies much anyway.
     """
     count = len(liked)
-    difference = (liked.vectors - liked.area_means).mean(axis=0)
+    deviations = liked.vectors - liked.area_means
+    difference = deviations.mean(axis=0)
+    # A word that all five examples have is more than five times as telling as a word that one has.
+    difference[dimensions.x] *= 1 + AGREEMENT_BOOST * agreement(deviations[:, dimensions.x])
     # That a few examples lack a word says little, so the area's usual words count against an item only
     # as examples accumulate.
     is_term = (dimensions.point != "FREQ") & (dimensions.kind != "number")
-    difference += is_term * liked.area_means.mean(axis=0) * PRIOR_EXAMPLES / (PRIOR_EXAMPLES + count)
+    prior = PRIOR_WEIGHT * PRIOR_EXAMPLES / (PRIOR_EXAMPLES + count)
+    difference += prior * is_term * liked.area_means.mean(axis=0)
     if disliked:
         difference -= DISLIKE_WEIGHT * (disliked.vectors - disliked.area_means).mean(axis=0)
     return spread.scale * spread.discounted(spread.scale * difference, RIDGE / count)
+
+
+def agreement(deviations: Floats) -> Floats:
+    """For each column, the mean product of two different rows over the mean square, if that is positive.
+
+    It is 1 for the column (2, 2, 2), 1/2 for (2, 2, 0), and 0 for (2, 0, 0) and for (2, -2, 0).
+    """
+    squares = np.square(deviations).sum(axis=0)
+    products = np.square(deviations.sum(axis=0)) - squares
+    shares: Floats = products / np.maximum(squares * (len(deviations) - 1), _NEXT_TO_NOTHING)
+    return shares.clip(0)
 
 
 def nns(liked: Floats, disliked: Floats | None, dimensions: Dimensions) -> Floats:

@@ -24,22 +24,25 @@ class Tastes:
 
     def __init__(self, attribute: Categories, liked: Sequence[Item]) -> None:
         self._attribute = attribute
-        self._labels: list[set[str]] = []
-        for example in liked:
-            if labels := set(map(fold_name, example.facts[attribute.name])):
-                related = [taste for taste in self._labels if taste & labels]
-                self._labels = [taste for taste in self._labels if not taste & labels] + [
-                    labels.union(*related)
-                ]
-        self._quota = QUOTAS.get(len(self._labels), 0)
+        each = [labels for item in liked if (labels := set(map(fold_name, item.facts[attribute.name])))]
+        tastes: list[set[str]] = []
+        for labels in each:
+            related = [taste for taste in tastes if taste & labels]
+            tastes = [taste for taste in tastes if not taste & labels] + [labels.union(*related)]
+        # No taste gets more of the page than it has of the examples, so one stray among forty gets none.
+        shares = [PAGE * sum(labels <= taste for labels in each) // len(each) for taste in tastes]
+        most = QUOTAS.get(len(tastes), 0)
+        quotas = [(taste, min(share, most)) for taste, share in zip(tastes, shares, strict=True)]
+        self._quotas = [(taste, quota) for taste, quota in quotas if quota]
 
     def __bool__(self) -> bool:
-        return self._quota > 0
+        return len(self._quotas) > 1
 
     def aggregations(self, of_each_hit: Mapping[str, Any]) -> dict[str, Any]:
         """The best of each taste, from the same pass that scores the page."""
-        each = [self._attribute.filter(sorted(labels)) for labels in self._labels]
-        best = {"top_hits": {"size": self._quota, "track_scores": True, **of_each_hit}}
+        each = [self._attribute.filter(sorted(labels)) for labels, _ in self._quotas]
+        size = max(quota for _, quota in self._quotas)
+        best = {"top_hits": {"size": size, "track_scores": True, **of_each_hit}}
         return {"tastes": {"filters": {"filters": each}, "aggs": {"best": best}}}
 
     def lifted(
@@ -49,8 +52,8 @@ class Tastes:
         page = page[:PAGE]
         best = {
             hit["_id"]: hit
-            for bucket in aggregations["tastes"]["buckets"]
-            for hit in bucket["best"]["hits"]["hits"]
+            for bucket, (_, quota) in zip(aggregations["tastes"]["buckets"], self._quotas, strict=True)
+            for hit in bucket["best"]["hits"]["hits"][:quota]
         }
         if not (missing := len(best.keys() - {hit["_id"] for hit in page})):
             return []
