@@ -112,11 +112,15 @@ def _detected(stream: IO[bytes]) -> str:
     lines = filterfalse(bytes.isascii, iter(partial(stream.readline, _VOTE_BYTES), b""))
     for line in islice(lines, _VOTES):
         found = chardet.detect(
-            line, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+            line, include_encodings=[*ENCODINGS, "ascii"], no_match_encoding="ascii", compat_names=False
         )
-        if found["encoding"] and found["confidence"] == 1:  # A byte order mark.
+        if (
+            not found["encoding"] or found["encoding"] == "ascii"
+        ):  # It looks binary, or like nothing: no vote.
+            continue
+        if found["confidence"] == 1:  # A byte order mark.
             return found["encoding"]
-        votes[found["encoding"] or "utf-8"] += found["confidence"]
+        votes[found["encoding"]] += found["confidence"]
     return max(votes, key=votes.__getitem__, default="utf-8")
 
 

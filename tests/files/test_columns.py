@@ -54,7 +54,7 @@ def test_items_have_the_fields_that_the_caller_names(save):
         "a.csv", 'ホテル名,エリア,Price,種別,HP,駅\n青葉荘,北町,"9,000円",旅館;温泉,https://a.test,北\n'
     )
     named = {"numbers": ["price", "広さ"], "categories": ["種別"]}
-    expected = {"name": "青葉荘", "area": "北町", "url": "https://a.test", "駅": "北"}
+    expected = {"name": "青葉荘", "area": "北町", "HP": "https://a.test", "駅": "北"}
     expected |= {"price": "9,000円", "種別": ["旅館", "温泉"]}
     assert next(read_items(path, **named)).fields == expected
     as_restaurant = save("b.csv", path.read_text().replace("ホテル名", "店名"))

@@ -94,6 +94,13 @@ def test_encodings(save, text, encoding, pack):
     assert read(save("export", pack(text.encode(encoding)))) == EXPECTED
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
+@pytest.mark.parametrize("control", "\x07\x0b\x1a\x1b")
+def test_a_control_character_does_not_hide_the_encoding(save, encoding, control):
+    path = save("a.csv", f"本文\n駅が遠いので困る\n店が{control}狭い\n", encoding)
+    assert [body[:2] for body in bodies(path)] == ["駅が", "店が"]
+
+
 def test_the_encoding_may_show_only_far_down(save):
     text = "body\n" + "plain text\n" * 10_000 + "髙橋さんの①番目の意見です\n"
     assert bodies(save("a.csv", text, "cp932"))[-1] == "髙橋さんの①番目の意見です"

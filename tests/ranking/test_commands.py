@@ -2,14 +2,14 @@ import orjson
 import pytest
 from typer.testing import CliRunner
 
-from cluster_label.cli.restaurants import app
+from cluster_label.cli.main import app
 
 
 @pytest.fixture
 def run(engine_url):
     def invoke(index, *arguments):
         result = CliRunner().invoke(
-            app, [*arguments, "-i", index, "--url", engine_url], catch_exceptions=False
+            app, ["restaurants", *arguments, "-i", index, "--url", engine_url], catch_exceptions=False
         )
         assert result.exit_code == 0, result.output
         return result.stdout

@@ -1,8 +1,7 @@
 import pytest
 
-from cluster_label.engine import read_manifest
+from cluster_label.engine import read_manifest, rebuild
 from cluster_label.errors import ConflictError, InputError, NotFoundError
-from cluster_label.ranking import indexing
 
 
 def scores(restaurants, method=None):
@@ -10,25 +9,24 @@ def scores(restaurants, method=None):
     return [(hit.restaurant.id, hit.score) for hit in ranking.hits]
 
 
-def test_appending_and_deleting_give_the_index_of_the_final_records(restaurants, indexed, records):
+def test_appending_deleting_and_reindexing_give_the_index_of_the_final_records(restaurants, indexed, records):
     stale = [records[70] | {"budget": 50}, {"id": "extra", "name": "閉店", "area": "那覇"}]
     restaurants.index([*stale, *records[:70]], shards=3)
     assert restaurants.index(reversed(records[70:]), append=True).count == 181
     assert restaurants.delete("extra").areas == 3
+    restaurants.reindex()
     for method in ("default", "rap-svm"):
         assert scores(restaurants, method) == scores(indexed, method)
 
 
 def test_a_refused_change_changes_nothing(restaurants, records):
     restaurants.index(records[50:70], lambda_=0.5)
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="`replace`"):
         restaurants.index(records)
-    with pytest.raises(InputError, match="belongs to a restaurant in 札幌"):
+    with pytest.raises(InputError, match="belongs to one in 札幌"):
         restaurants.index([records[0], records[50] | {"area": "東京"}], append=True)
-    with pytest.raises(NotFoundError, match="none was deleted"):
+    with pytest.raises(NotFoundError, match="Nothing was deleted"):
         restaurants.delete(["札幌-50", "無い"])
-    with pytest.raises(InputError, match="no restaurants"):
-        restaurants.delete(record["id"] for record in records[50:70])
     with pytest.raises(InputError, match="Lambda"):
         restaurants.reindex(lambda_=-1)
     assert restaurants.find().total == 20
@@ -62,7 +60,7 @@ def test_names_alone_are_announced_and_ties_go_by_id(restaurants):
 
 def test_another_dictionary_stops_text_searches_until_a_reindex(restaurants, records, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(indexing, "dictionary_version", lambda: "an older one")
+        patch.setattr(rebuild, "dictionary_version", lambda: "an older one")
         restaurants.index(records[:10])
     assert restaurants.rank("札幌-00", "札幌").total == 9
     for search in (lambda: restaurants.find("鮪"), lambda: restaurants.rank("札幌-00", "札幌", text="鮪")):

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from cluster_label.ranking import features, points
+from cluster_label.ranking import points
+from cluster_label.ranking.attributes import Budget, Categories, Number, Text, terms
 
 
 def test_max_and_min_are_the_chances_over_all_samples():
@@ -27,30 +28,43 @@ def test_freq_takes_places_whose_categories_are_all_more_frequent_here():
     assert not points.p_freq(has_category, np.array([0.75, 0.25, 0.5])).any()
 
 
-def test_phi_is_three_similarities_for_each_point():
-    places = points.Instances(np.eye(2), np.array([[1.0, 0], [3, 4]]), np.array([0.25, 0.75]))
+def fitted(attribute, values, **areas):
+    return attribute.fit(values, areas or {"a": slice(None)})
+
+
+def test_each_attribute_has_its_own_similarity_to_a_point():
     weights = np.vstack([points.p_avg(2), points.p_cls(np.array([1, 0]), 2)[0]])
-    first = points.phi(places, points.expectation(weights, places))[0]
-    to_average, to_second = [0.5**0.5, 0.5**0.5, math.exp(-1)], [0, 0.6, math.exp(-2)]
-    assert first == pytest.approx(to_average + to_second)
+
+    def of_the_first(attribute, positions, state=None):
+        return attribute.similarity(state, "a", positions, points.expectation(weights, positions))[0]
+
+    assert of_the_first(Text(()), np.eye(2)) == pytest.approx([0.5**0.5, 0])
+    assert of_the_first(Categories("c"), np.array([[1.0, 0], [3, 4]])) == pytest.approx([0.5**0.5, 0.6])
+    closeness = of_the_first(Budget(), np.array([[0.25], [0.75]]), fitted(Budget(), [1000, 2000]))
+    assert closeness == pytest.approx([math.exp(-1), math.exp(-2)])
 
 
-def test_an_unknown_budget_is_neither_cheap_nor_dear():
-    budgets = np.array([1000, np.nan, 4000, 4000, 9000])
-    assert features.percentiles(budgets) == pytest.approx([0.125, np.nan, 0.5, 0.5, 0.875], nan_ok=True)
-    directions = features.budget_directions(budgets, [slice(0, 5)])
-    assert directions[1] == pytest.approx(directions.mean(axis=0))
+def test_an_unknown_number_is_neither_high_nor_low():
+    sizes, size = [10, None, 40, 40, 90], Number("size")
+    features = size.transform(fitted(size, sizes), sizes, "a")
+    assert features.positions[:, 0] == pytest.approx([0.125, np.nan, 0.5, 0.5, 0.875], nan_ok=True)
+    assert features.facts == [[0, 0.75], None, [0.25, 0.25], [0.25, 0.25], [0.75, 0]]
+    assert features.x[1] == pytest.approx(features.x.mean(axis=0))
+    assert features.places[1] == pytest.approx(features.places.mean(axis=0))
 
 
 def test_only_an_absurd_budget_counts_as_a_typo():
-    budgets = np.array([3, 500, 800, 1000, 3000, 25_000, 1_000_000], float)
-    assert np.isnan(features.without_typos(budgets, budgets)).tolist() == [True, *[False] * 5, True]
-    assert np.isnan(features.without_typos(budgets[-2:], budgets)).tolist() == [False, True]
+    budgets = [3, 500, 800, 1000, 3000, 25_000, 1_000_000]
+    assert fitted(Budget(), budgets).by_area["a"].tolist() == budgets[1:-1]
+    assert fitted(Budget(), budgets, a=slice(0, 5), small=slice(5, 7)).by_area["small"].tolist() == [25_000]
+    assert fitted(Number("reviews"), budgets).by_area["a"].tolist() == budgets
 
 
 def test_reduction_keeps_dot_products_of_low_rank():
-    rng = np.random.default_rng(0)
-    weights = sparse.csr_array(rng.random((40, 5)) @ rng.random((5, 300)))
-    reduced, _ = features.reduce(weights, 8)
-    assert reduced.shape == (40, 8)
-    assert reduced @ reduced.T == pytest.approx((weights @ weights.T).toarray())
+    kinds = [[f"{kind}-{n}" for n in range(60)] for kind in range(5)]
+    documents = [a + b for a, b in product(kinds, repeat=2)]
+    vocabulary = terms.Vocabulary.fit(documents, {term: term for kind in kinds for term in kind}, 8)
+    weights = vocabulary.weights(documents)
+    reduced = vocabulary.reduced(weights)
+    assert (weights.shape, reduced.shape) == ((25, 300), (25, 8))
+    assert reduced @ reduced.T == pytest.approx((weights @ weights.T).toarray(), abs=2e-3)

@@ -80,9 +80,18 @@ CALLS = {
         (200, "/{places}/_rank_by_example", LIKE | {"unlike": "kyoto-001", "show_query": True}),
         (200, "/{places}/_rank_by_example", LIKE | {"near": [43.06, 141.35], "radius": "20km"}),
         (200, "/{places}/_rank_by_example", LIKE | {"max_budget": 1}),
+        (200, "/{places}/_rank_by_example", LIKE | {"to": ["札幌", "東京"], "from": 5, "lang": "ja"}),
+        (200, "/{places}/_rank_by_example", LIKE | {"filter": ["budget=..3000"], "exclude": ["sapporo-001"]}),
+        (200, "/{places}/_rank_by_example", LIKE | {"unlike": "無い", "skip_missing": True}),
+        (200, "/{places}/_rank_by_example", {"like": "kyoto-010", "near": "43.06,141.35"}),
+        (400, "/{places}/_rank_by_example", LIKE | {"filter": "stars=5"}),
         (404, "/{places}/_rank_by_example", LIKE | {"to": "火星"}),
     ],
     "GET /{index}/_areas": [(200, "/{places}/_areas")],
+    "GET /{index}/_items": [
+        (200, "/{places}/_items?q=ラーメ&sort=budget:desc&filter=budget=..3000"),
+        (400, "/{places}/_items?sort=name"),
+    ],
     "GET /{index}/_restaurants": [
         (200, "/{places}/_restaurants?q=寿司"),
         (200, "/{places}/_restaurants?id=kyoto-010"),
