@@ -36,9 +36,14 @@ def contributions(
 def reasons(item: Item, parts: dict[str, float], comparison: Comparison, lang: str) -> list[Reason]:
     """Strongest first. One is given only if it is true and its attribute really raised the score."""
     schema = item.schema
-    least = max(SMALLEST_SHARE * sum(value for value in parts.values() if value > 0), 1e-6)
+    least = SMALLEST_SHARE * sum(value for value in parts.values() if value > 0)
     explainers = [(attribute.name, attribute.reason) for attribute in schema.attributes]
     explainers += [(SPECIALITY, attribute.speciality) for attribute in schema.category_attributes]
-    tried = (explain(item, parts[part], comparison) for part, explain in explainers if parts[part] >= least)
-    found = sorted(filter(None, tried), key=lambda reason: -reason.contribution)
+    tried = (explain(item, parts[part], comparison) for part, explain in explainers if parts[part] > 0)
+    true = sorted(filter(None, tried), key=lambda reason: -reason.contribution)
+    found = [reason for reason in true if reason.contribution >= least] or true[:1]
+    if VARIETY in parts:  # it was lifted for sharing a category with an example
+        taste = schema.category_attributes[0].reason(item, parts[VARIETY], comparison)
+        if taste and not any((reason.kind, reason.field) == (taste.kind, taste.field) for reason in found):
+            found.append(taste)
     return [replace(reason, lang=lang) for reason in found or [Reason("weak", round(sum(parts.values()), 6))]]

@@ -52,6 +52,8 @@ class ItemKind(Kind[Fit]):
     def fit(self, engine: Engine, records: Spool, base: Manifest | None) -> Fitted:
         schema = self.schema(base)
         area_count = len({fold_name(fields["area"]) for _, fields in records})
+        if not area_count:
+            raise InputError(f"There are no {schema.kind} to fit. Add some with the option `append`.")
         check_range("The number of areas", area_count, 1, limits.MAX_AREAS)
         space = fit(analyse(records, schema), schema, self.lambda_(base))
         rows = {profile.id: row for row, profile in enumerate(space.profiles)}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
-from cluster_label.engine import Engine, Manifest, ManifestCache, check_generation, read_manifest
+from cluster_label.engine import Engine, Manifest, ManifestCache, check_generation, index_info, read_manifest
 from cluster_label.engine.field_types import FieldTypes
 from cluster_label.engine.live import LiveIndex
 from cluster_label.engine.manifest import FORMAT
@@ -69,7 +69,7 @@ class Items:
         options: ReadOptions | None = None,
     ) -> IndexResult:
         """Index files or records. `numbers`, `categories` and `texts` name the fields to rank by, and
-        `lambda_` weighs phi(x) against x. `append` adds or updates by id, and may add fields to the schema."""
+        `lambda_` weighs phi(x) against x. `append` adds or updates by id, and may extend the schema."""
         if replace and append:
             raise InputError("Give the option `replace` or the option `append`, not both.")
         options, named = (
@@ -91,6 +91,8 @@ class Items:
             count = live.append(
                 records, shards=shards, replicas=replicas, report=options.report, rebuild_first=bool(is_other)
             )
+            if base and schema != before and index_info(self.engine, self.name).changed:
+                count = live.reindex()  # these records may be the only ones that have the new fields
         else:
             count = live.build(
                 records, replace=replace, shards=shards, replicas=replicas, report=options.report

@@ -74,10 +74,9 @@ class Ranker:
         comparison = Comparison(good, bad, model.areas_by_name, is_relative)
         hits = []
         for item, hit, part in zip(items, found, parts, strict=True):
-            lift = {explaining.VARIETY: lifts[item.id]} if item.id in lifts else {}
-            hits.append(
-                Hit(item, hit["_score"], part | lift, explaining.reasons(item, part, comparison, self.lang))
-            )
+            if item.id in lifts:
+                part[explaining.VARIETY] = lifts[item.id]
+            hits.append(Hit(item, hit["_score"], part, explaining.reasons(item, part, comparison, self.lang)))
         applies = {"names_only": model.is_names_only, "missing": missing, "nothing": not total}
         applies["past_the_end"] = total and not hits
         notes = [NOTES[note][self.lang].format(", ".join(missing)) for note in NOTES if applies[note]]

@@ -20,7 +20,9 @@ def standing(rows, field):
     return {row["id"]: (values < row[field]).mean() for row in rows}
 
 
-def test_large_and_near_for_one_city_finds_large_and_near_for_the_other(hotels, hotel_rows):
+def test_large_and_near_for_one_city_finds_large_and_near_for_the_other(engine, index_name, hotel_rows):
+    hotels = Items(engine, index_name)
+    hotels.index(hotel_rows, numbers=["size", "walk"])
     cities = {"Tokyo": hotel_rows[:300], "Sapporo": hotel_rows[300:]}
     size, walk = (standing(hotel_rows[:300], f) | standing(hotel_rows[300:], f) for f in ("size", "walk"))
     for source, target in (("Tokyo", "Sapporo"), ("Sapporo", "Tokyo")):

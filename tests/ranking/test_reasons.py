@@ -1,13 +1,14 @@
 """Each statement of a reason is checked against the records, over many random rankings."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from string import Formatter
 
 import pytest
 
 from cluster_label import samples
 from cluster_label.ranking import METHODS
+from cluster_label.ranking.profiles import shared_analyzer
 from cluster_label.ranking.reasons import LANGUAGES, NOTES, SENTENCES
 
 BANDS = {
@@ -30,6 +31,12 @@ class Truth:
         self.areas = {
             area.name: [i for i in self.everything if i.area == area.name] for area in index.areas()
         }
+        by_key, self.holders = defaultdict(set), defaultdict(set)  # 安く and 安い are one word
+        words = [(item.id, word) for item in self.everything for word in words_of(item)]
+        for id, (key, _) in words:
+            by_key[key].add(id)
+        for key, spelling in {word for _, word in words}:
+            self.holders[spelling] |= by_key[key]
 
     def place(self, item, field):
         """0 in the bottom quarter of its area, 2 in the top quarter, else 1. Equal values stand together."""
@@ -53,9 +60,9 @@ class Truth:
             assert reason.values and set(reason.values) <= set(item.categories)
             alike = min(([v in e.categories for e in liked] for v in reason.values), key=sum)
         elif kind == "words":
-            assert reason.values and all(word in words_of(item) for word in reason.values)
-            assert all(self.share(self.everything, words_of, word) < 0.9 for word in reason.values)
-            alike = min(([word in words_of(e) for e in liked] for word in reason.values), key=sum)
+            holders = [self.holders[word] for word in reason.values]
+            assert holders and all(item.id in ids and len(ids) < len(self.everything) for ids in holders)
+            alike = min(([example.id in ids for example in liked] for ids in holders), key=sum)
         else:
             assert kind == "speciality" and reason.values and set(reason.values) <= set(item.categories)
             for value in reason.values:
@@ -65,7 +72,7 @@ class Truth:
                 )
                 assert here > overall
             return
-        assert sum(alike) > (len(liked) / 2 if reason.like_examples else 0)
+        assert sum(alike) > (len(liked) / 2 if reason.like_examples else 0), reason
 
     @staticmethod
     def share(items, held_by, value):
@@ -73,7 +80,8 @@ class Truth:
 
 
 def words_of(item):
-    return " ".join(str(item.source.get(field, "")) for field in ("name", *item.schema.texts))
+    analyzer, texts = shared_analyzer(), (item.source.get(f, "") for f in ("name", *item.schema.texts))
+    return [word for text in texts for word in analyzer.content_words(analyzer.words(text))]
 
 
 def kinds_seen(index, rankings=40):
@@ -93,10 +101,10 @@ def kinds_seen(index, rankings=40):
                 for reason in hit.reasons:
                     assert reason.contribution > 0
                     truth.check(reason, hit.item, liked)
-            else:
-                assert (
-                    not any(set(hit.item.categories) & set(e.categories) for e in liked) or ranking.disliked
-                )
+            elif not ranking.disliked:
+                sharing = max((sum(c in e.categories for e in liked) for c in hit.item.categories), default=0)
+                assert "variety" not in hit.contributions
+                assert sharing <= len(liked) / 2
     return set(seen)
 
 

@@ -40,8 +40,9 @@ class Categories(Attribute[Labels, CategoriesState]):
     state_type = CategoriesState
 
     def read(self, fields: Mapping[str, Any]) -> list[str]:
-        labels = fields.get(self.name) or (self.or_else and fields.get(self.or_else)) or []
-        # A field that an append has made a category may hold other values.
+        given = (fields.get(name) for name in (self.name, self.or_else))
+        labels: Any = next((value for value in given if value not in (None, "", [])), [])
+        # A field that an append has made a category may hold other values, 0 and false among them.
         return list(map(str, labels)) if isinstance(labels, list) else [str(labels)]
 
     def fit(self, values: Sequence[Labels], areas: Mapping[str, slice]) -> CategoriesState:

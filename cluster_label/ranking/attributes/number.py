@@ -25,6 +25,7 @@ LOW_QUARTER, HIGH_QUARTER = 0.25, 0.75
 HISTOGRAM_BINS = 16
 _CLIPPED_TO = (1, 99)  # percentiles
 _USUAL_SAMPLE = 64
+_SHARE_DECIMALS = 4
 _TYPO_FACTOR, _FEWEST_TO_TELL_A_TYPO = 10, 5
 _SIMILAR_BUDGET_RATIO = 1.3
 _SIMILAR_RATIO, _SIMILAR_SHARE_OF_SPREAD = 1.1, 0.15
@@ -95,7 +96,7 @@ class Number(Attribute[float | None, NumberState]):
         if unknown.any():
             rows[unknown] = encoded(_sample(usual)).mean(axis=0)
         has_standing = ~unknown & (usual is not state.overall)
-        shares = np.column_stack(_shares(numbers, usual)).round(4).tolist()
+        shares = np.column_stack(_shares(numbers, usual)).round(_SHARE_DECIMALS).tolist()
         facts = [pair if known else None for pair, known in zip(shares, has_standing, strict=True)]
         return Features(rows[:, :2], _place(numbers, usual)[:, None], facts, rows[:, 2:])
 
@@ -227,7 +228,7 @@ def _band(shares: Sequence[float] | None) -> str | None:
     if shares is None:
         return None
     lower, higher = shares
-    place = (1 + lower - higher) / 2
+    place = round((1 + lower - higher) / 2, _SHARE_DECIMALS - 1)  # so that a quarter stays a quarter
     if place >= HIGH_QUARTER or place <= LOW_QUARTER:
         return "high" if place >= HIGH_QUARTER else "low"
     return "mid" if lower and higher else None

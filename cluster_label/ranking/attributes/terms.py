@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 IDF_POWER = 1.5  # above 1, so that the reduction spends fewer dimensions on words that every item has
 PIVOT = 0.9  # the share of rows that count as short
+NEARLY_ALL = 0.8  # that two hotels are both called a hotel is no reason
 MOST_TERMS = 20_000  # rarer ones would get next to nothing of a few hundred dimensions
 
 Documents = Sequence[Sequence[str]]
@@ -64,14 +65,18 @@ class Vocabulary:
         return rows
 
     def heaviest(self, weights: "sparse.csr_array", count: int) -> list[list[str]]:
-        """Each row's terms, by what the reduction leaves of their weights."""
+        """Each row's terms, by what the reduction leaves of their weights, but none that nearly all have."""
         left = weights.data * self._kept[weights.indices]
         rows = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
         ordered = weights.indices[np.lexsort((weights.indices, -left, rows))].tolist()
         return [
-            [self.spellings[column] for column in ordered[start:stop][:count]]
+            [self.spellings[column] for column in ordered[start:stop] if self._is_telling[column]][:count]
             for start, stop in pairwise(weights.indptr.tolist())
         ]
+
+    @cached_property
+    def _is_telling(self) -> list[bool]:
+        return list(self.idf > (1 - np.log(NEARLY_ALL)) ** IDF_POWER)
 
     @cached_property
     def _axes(self) -> Floats:
