@@ -99,6 +99,18 @@ def test_places_with_names_alone(visit, engine, index_name):
     expect(page.locator(".card h4")).to_have_text([names["b"], names["c"]])
     expect(page.locator("main :is(a, b, i)")).to_have_count(0)
     expect(page.locator(".number-figure")).to_be_hidden()
+    expect(page.locator("main")).not_to_contain_text("budget")
+
+
+def test_limits_by_budget_and_category(visit, sample, places):
+    page = visit(index=sample.restaurants, like=LIKED, to="札幌")
+    page.get_by_text("Limit by budget, category").click()
+    page.get_by_label("budget, at most").fill("５，０００円")
+    page.get_by_label("category", exact=True).fill("海鮮")
+    page.keyboard.press("Enter")
+    ranking = places.rank(LIKED, "札幌", max_budget=5000, category="海鮮")
+    assert ranking.hits
+    expect_ranking(page, ranking)
 
 
 def test_an_example_that_is_gone_can_be_cleared(visit, sample):

@@ -125,7 +125,7 @@ main.main()
         try:
             url = next(line.strip() for line in process.stdout if line.startswith("http"))
             page = visit(at=url.partition("/?")[0], index=f"{index_name}-restaurants")
-            expect(page.locator(".place-list li").first).to_be_visible()
+            expect(page.locator(".item-list li").first).to_be_visible()
             page.goto(url)
             expect(page.get_by_role("searchbox")).to_have_value("ウイルス")
             expect(page.locator(".tile").first).to_be_visible()

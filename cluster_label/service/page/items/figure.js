@@ -12,9 +12,9 @@ const MOST_KNOWN_AREAS = 4;
 const MOST_RESULTS = 10;
 const SYMBOLS = { like: "♥", unlike: "×" };
 
-export function numberFigure({ schema, areas }) {
+export function numberFigure(schema, areas) {
   const byName = new Map(areas.map((area) => [area.name, area]));
-  const fields = schema.numbers.filter((field) => areas.some((area) => area.numbers[field]));
+  const fields = schema.numbers;
   const choices = fields.map((field) => [field, fieldLabel(schema, field)]);
   const chooser = menu("number", t.numberShown, (number) => navigate({ number }, { replace: true }));
   const title = h("h3", {});

@@ -50,9 +50,14 @@ function rankingView(index, { schema, areas }) {
   const fromMenu = menu("from", step(1, t.areaSteps.from), (name) => navigate({ from: name, to, q: "" }));
   const toMenu = menu("to", step(3, t.areaSteps.to), (name) => navigate({ from, to: name, size: null }));
   const specialities = h("p", { class: "muted" });
-  const picker = examplePicker(index, schema, known, draw, toMenu.focus);
-  const narrowing = limits(index, schema);
-  const figure = numberFigure({ schema, areas });
+  // Restaurants always have the field `budget`, but a file may give none.
+  const filled = {
+    ...schema,
+    numbers: schema.numbers.filter((field) => areas.some((area) => area.numbers[field])),
+  };
+  const picker = examplePicker(index, filled, known, draw, toMenu.focus);
+  const narrowing = limits(index, filled);
+  const figure = numberFigure(filled, areas);
   const status = statusLine();
   const tools = h("div", { class: "row" });
   const ranked = h("div", { tabindex: -1 });
