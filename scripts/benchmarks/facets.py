@@ -1,15 +1,13 @@
-"""Time facets through the Python API, HTTP and the command line, beside a plain search and Carrot2.
+"""Time facets through the Python API and HTTP, beside a plain search and Carrot2.
 
 Queries are nouns drawn at random from the documents. Each interface gets queries of its own and asks each
 once, after a warm-up on others, so no cache holds an answer.
 
-CARROT2 is a program called as `CARROT2 Lingo|STC ja DOCUMENTS RESULT-SETS`. For each line {"query", "ids"} it
-prints a line whose "ms" is Carrot2's time in a warm JVM.
+--carrot2 adds the time of scripts/carrot2/run on the same hits, in a warm JVM. It needs Java 17 and Maven.
 """
 
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -19,15 +17,16 @@ from pathlib import Path
 
 import harness
 import orjson
-from harness import COMMAND, PREFIX, Client, interleaved, report
+from harness import PREFIX, Client, interleaved, report
 
 from cluster_label import Documents, delete_index
 from cluster_label.engine import Engine
 from cluster_label.text import Analyzer, phrase_query
 from cluster_label.text.words import terms_of
 
-MEASURED, WARM_UP_SECONDS = 40, 20
+MEASURED, WARM_UP_SECONDS = 40, 15
 ANALYZER = Analyzer()
+CARROT2 = Path(__file__).parents[1] / "carrot2" / "run"
 
 
 def draw_queries(documents: Path, excluded: set[str]) -> list[str]:
@@ -53,13 +52,13 @@ def plain_request(query: str, size: int = 100) -> dict:
     return {"query": {"bool": found}, "size": size}
 
 
-def carrot2_times(runner: Path, algorithm: str, documents: Path, sets: dict[str, list[str]]) -> list[float]:
+def carrot2_times(algorithm: str, documents: Path, sets: dict[str, list[str]]) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         file = harness.write_lines(
             Path(folder) / "sets.jsonl", ({"query": q, "ids": ids} for q, ids in sets.items())
         )
         output = subprocess.run(
-            [runner, algorithm, "ja", documents, file], stdout=subprocess.PIPE, check=True
+            [CARROT2, algorithm, "ja", documents, file], stdout=subprocess.PIPE, check=True
         ).stdout
     return [orjson.loads(line)["ms"] for line in output.splitlines()]
 
@@ -77,7 +76,7 @@ def compare(title: str, calls: dict, queries: list[str], ids_of, options) -> Non
     if options.carrot2:
         sets = {query: ids_of(query) for query in inputs[plain]}
         for algorithm in ("Lingo", "STC"):
-            clustering = carrot2_times(options.carrot2, algorithm, options.documents, sets)
+            clustering = carrot2_times(algorithm, options.documents, sets)
             times[f"plain search + {algorithm}"] = [
                 a + b for a, b in zip(times[plain], clustering, strict=True)
             ]
@@ -94,6 +93,7 @@ def own_index(engine: Engine, name: str, url: str, queries: list[str], options) 
     calls = {
         "plain search": lambda query: direct(f"/{name}/_search", requests[query]),
         "HTTP _facets": lambda query: ours(f"/{name}/_facets", q=query),
+        "HTTP _facets, a page of ten": lambda query: ours(f"/{name}/_facets", q=query, size=10),
         "HTTP _search_with_clusters": lambda query: ours(
             f"/{name}/_search_with_clusters", {"search_request": requests[query], "query_hint": query}
         ),
@@ -170,30 +170,11 @@ def load(engine: Engine, name: str, running: harness.Service, queries: list[str]
         print(f"  {clients:2} clients: {rate:.0f} a second; MB at each quarter: {memory}")
 
 
-def command_line(engine: Engine, name: str, queries: list[str]) -> None:
-    def run(*words: str) -> None:
-        subprocess.run(words, stdout=subprocess.DEVNULL, check=True)
-
-    for peer, ours, words in (
-        ("import typer", "--help", lambda _: ["--help"]),
-        (
-            "import elasticsearch, numpy, sudachipy",
-            "search",
-            lambda q: ["search", q, "--index", name, "--url", engine.url],
-        ),
-    ):
-        calls = {
-            peer: lambda _, peer=peer: run(sys.executable, "-c", peer),
-            ours: lambda q, words=words: run(*COMMAND, *words(q)),
-        }
-        report("a whole process", interleaved(calls, dict.fromkeys(calls, queries[:15])), peer)
-
-
 def main() -> None:
-    parts = ["own", "foreign", "many", "load", "commands"]
+    parts = ["own", "foreign", "many", "load"]
     parser = harness.arguments(__doc__)
     parser.add_argument("documents", type=Path, help="gzipped JSON Lines with id, title and body")
-    parser.add_argument("--carrot2", type=Path)
+    parser.add_argument("--carrot2", action="store_true")
     parser.add_argument("--index", help="an index that holds these documents already")
     parser.add_argument("--tuned-on", type=Path, help="result sets whose queries to leave out")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -203,14 +184,14 @@ def main() -> None:
     queries = draw_queries(options.documents, tuned)
     if not options.index:
         Documents(engine, name).index(options.documents, replace=True)
+        # A build does not wait for its final merge, which would run during the timing.
+        engine.request("POST", name, "_forcemerge", params={"max_num_segments": 1})
     with harness.service(engine) as running:
         for part, measure in (("own", own_index), ("foreign", foreign_index), ("many", many_hits)):
             if part in options.only:
                 measure(engine, name, running.url, queries, options)
         if "load" in options.only:
             load(engine, name, running, queries)
-    if "commands" in options.only:
-        command_line(engine, name, queries)
     if not options.index:
         delete_index(engine, name)
 
