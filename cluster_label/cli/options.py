@@ -21,9 +21,9 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 Replace = Annotated[bool, Option("--replace", help="Rebuild the index if it exists.")]
 Append = Annotated[bool, Option("--append", help="Add to the index if it exists, updating by id.")]
-Shards = Annotated[int | None, Option("--shards", metavar="N", help="Default: as before, or 1.")]
+Shards = Annotated[int | None, Option("--shards", metavar="N", help="Default: as before, or the cluster's.")]
 Replicas = Annotated[
-    int | None, Option("--replicas", metavar="N", help="Default: as before, or 1 if there is a second node.")
+    int | None, Option("--replicas", metavar="N", help="Default: as before, or the cluster's.")
 ]
 
 Column = Annotated[

@@ -4,12 +4,11 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.errors import InputError
+from cluster_label.facets.corpus.protocol import Corpus
 from cluster_label.facets.options import MAX_CLUSTERS, FacetOptions
 from cluster_label.facets.steps import custom
 from cluster_label.facets.steps.candidates import (
-    AndQueries,
     Answer,
     Candidate,
     Candidates,
@@ -20,8 +19,6 @@ from cluster_label.facets.steps.clustering import renumbered
 from cluster_label.facets.steps.features import Cells, Hits
 from cluster_label.facets.steps.labels import relabelled
 from cluster_label.facets.steps.methods import METHODS
-from cluster_label.facets.summaries import Summary
-from cluster_label.text import Analyzer
 
 
 class Group(NamedTuple):
@@ -29,19 +26,9 @@ class Group(NamedTuple):
     labels: list[Candidate]
 
 
-def labelled_groups(
-    summaries: Sequence[Summary],
-    and_queries: AndQueries,
-    analyzer: Analyzer,
-    sought: Sequence[str],
-    options: FacetOptions,
-    statistics: CorpusStatistics | None = None,
-    total: int | None = None,
-) -> list[Group]:
-    """Largest first. The order of the hits makes no difference, except to a user's own clusterer.
-
-    `total` counts all matches of the search. A label that every one of them holds would narrow nothing.
-    """
+def labelled_groups(corpus: Corpus, sought: Sequence[str], options: FacetOptions) -> list[Group]:
+    """Largest first. The order of the hits makes no difference, except to a user's own clusterer."""
+    summaries, analyzer = corpus.summaries, corpus.analyzer
     if not any(len(summary.mentions) for summary in summaries):
         return []
     method = METHODS[options.method]
@@ -49,7 +36,9 @@ def labelled_groups(
     if options.clusterer is None:
         # Ordered by a hash of their content, the first hits are also a fair sample of many.
         order.sort(key=lambda i: (zlib.crc32(summaries[i].mentions.data), summaries[i].text))
-    hits = Hits([summaries[i] for i in order], keys_of_query(analyzer, sought), statistics, total)
+    hits = Hits(
+        [summaries[i] for i in order], keys_of_query(analyzer, sought), corpus.statistics, corpus.total
+    )
     weights = method.weigh(hits, options)
     if options.clusterer is None:
         assignment = method.cluster(weights, options)
@@ -66,7 +55,9 @@ def labelled_groups(
         )
 
     def ask(questions: list[Question]) -> list[list[Answer]]:
-        return and_queries([Question([order[i] for i in members], labels) for members, labels in questions])
+        return corpus.and_queries(
+            [Question([order[i] for i in members], labels) for members, labels in questions]
+        )
 
     cells = Cells(weights.features, assignment)
     candidates = Candidates(hits, cells, weights.of_labels(cells), ask, options, analyzer, sought)

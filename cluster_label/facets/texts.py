@@ -1,24 +1,20 @@
 """Facets for texts that are in no index. The AND queries run over the texts themselves."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from cluster_label.documents.lexicon import Lexicon, WordList, analyzer_for, with_word_lists
 from cluster_label.documents.query import parse_query, sought_phrases
 from cluster_label.errors import InputError
-from cluster_label.facets.corpus.memory import Analysed, TextQueries
+from cluster_label.facets.corpus.memory import MemoryCorpus
 from cluster_label.facets.options import DEFAULTS, FacetOptions
 from cluster_label.facets.pipeline import labelled_groups
 from cluster_label.facets.results import Cluster, Facets, describe_run
-from cluster_label.facets.summaries import Summariser
 from cluster_label.files import Record, read_documents
-from cluster_label.text import analyse_in_parallel, analyse_in_threads, readable
-from cluster_label.text.words import terms_of
+from cluster_label.text import readable
 
-BATCH_CHARACTERS = 150_000
 Text = str | tuple[str, str] | Record | None
 
 
@@ -38,16 +34,8 @@ def cluster_texts(
     hits = [_as_hit(place, text) for place, text in enumerate(_listed(texts))]
     pairs = [(readable(hit["_source"]["title"]), readable(hit["_source"]["body"])) for hit in hits]
     lexicon = with_word_lists(Lexicon(), user_dict, stopwords)
-    analyzer = analyzer_for(lexicon)
-    sought = sought_phrases(parse_query(query_hint), analyzer)
-    analysed = [
-        text for batch in analyse_in_parallel(partial(_analyse, lexicon), _batches(pairs)) for text in batch
-    ]
-    summariser = Summariser(analyzer, sought)
-    summaries = [
-        summariser.from_stored(*pair, text.mentions) for pair, text in zip(pairs, analysed, strict=True)
-    ]
-    groups = labelled_groups(summaries, TextQueries(analyzer, analysed), analyzer, sought, options)
+    sought = sought_phrases(parse_query(query_hint), analyzer_for(lexicon))
+    groups = labelled_groups(MemoryCorpus(pairs, lexicon, sought), sought, options)
     ids = [hit["_id"] for hit in hits]
     response = {"hits": {"total": {"value": len(hits), "relation": "eq"}, "hits": hits}}
     info = describe_run(options.method, 0, time.perf_counter() - started)
@@ -69,23 +57,3 @@ def _as_hit(place: int, text: Any) -> Mapping[str, Any]:
     if not (isinstance(title, str) and isinstance(body, str)):
         raise InputError(f"Text {place} is {text!r:.60}. Expected a string, or a pair of title and body.")
     return {"_id": str(place), "_source": {"title": title, "body": body}}
-
-
-def _batches(pairs: list[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
-    start = size = 0
-    for end, (title, body) in enumerate(pairs, 1):
-        size += len(title) + len(body)
-        if size >= BATCH_CHARACTERS or end == len(pairs):
-            yield pairs[start:end]
-            start, size = end, 0
-
-
-def _analyse(lexicon: Lexicon, pairs: list[tuple[str, str]]) -> list[Analysed]:
-    analyzer = analyzer_for(lexicon)
-
-    def analyse_part(part: Sequence[tuple[str, str]]) -> list[Analysed]:
-        runs = analyzer.split(part)
-        lines = (f" {terms_of(title)} \n {terms_of(body)} " for title, body in runs.documents)
-        return list(map(Analysed, analyzer.mentions(runs), lines))
-
-    return analyse_in_threads(analyse_part, pairs)

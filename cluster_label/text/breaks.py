@@ -54,6 +54,8 @@ def without_breaks(text: str, *, wraps: bool = True) -> tuple[str, list[Break]]:
 
 def unbroken(spelling: str) -> str:
     """A word or compound as a text spells it, without the line wraps and invisible characters inside."""
+    if spelling.isalnum():  # as nearly all are
+        return spelling
     lines = [line.strip() for line in without_breaks(spelling)[0].split("\n")]
     return (" " if spelling.isascii() else "").join(filter(None, lines))
 

@@ -1,4 +1,4 @@
-"""What searching and faceting need from an index, whoever built it."""
+"""What the steps need from a search's hits, and what searching needs from an index, whoever built it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
@@ -8,10 +8,23 @@ from cluster_label.documents.query import Query
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import Engine
 from cluster_label.facets.corpus.fetched import Fetched
-from cluster_label.facets.summaries import Summariser
+from cluster_label.facets.steps.candidates import Answer, Question
+from cluster_label.facets.summaries import Summariser, Summary
 from cluster_label.text import Analyzer
 
 Body = Mapping[str, Any]
+
+
+class Corpus(Protocol):
+    """Hits, and the texts that they were found among: `IndexCorpus` or `MemoryCorpus`."""
+
+    analyzer: Analyzer
+    summaries: list[Summary]
+    statistics: CorpusStatistics | None
+    total: int | None
+    """All matches of the search, if it is one and they were counted."""
+
+    def and_queries(self, questions: list[Question]) -> list[list[Answer]]: ...
 
 
 class Target(Protocol):

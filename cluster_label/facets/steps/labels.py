@@ -4,16 +4,12 @@ import numpy as np
 
 from cluster_label.facets.steps import custom, formulas
 from cluster_label.facets.steps.candidates import (
-    AndQueries,
-    Answer,
     Candidate,
     Candidates,
     Question,
     Ranking,
 )
 from cluster_label.facets.steps.features import Floats
-
-__all__ = ["AndQueries", "Answer", "Question", "highest_crw", "likeliest", "relabelled"]
 
 ROUNDS = 3  # of AND queries that the default method spends on a cluster whose labels are taken or not found
 WIDENING = 4  # each tries this many times as many labels

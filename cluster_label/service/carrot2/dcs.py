@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cluster_label.errors import InputError
 from cluster_label.facets import Cluster, cluster_texts
+from cluster_label.facets.corpus.memory import BATCH_CHARACTERS
 from cluster_label.facets.options import MAX_HITS
-from cluster_label.facets.texts import BATCH_CHARACTERS
 from cluster_label.service.carrot2.attributes import ALGORITHMS, LANGUAGES, Attributes, Choice
 from cluster_label.service.carrot2.forms import Algorithm
 from cluster_label.service.load import count_as_heavy
