@@ -81,7 +81,8 @@ class LocalLink(Link):
     def _send(self, call: Call) -> Reply:
         nodes = self.open()
         # While the node is down, any account could listen on its port, and must not be sent the key.
-        if self._running.process and (key := self.identity):
+        # A dying process loses its command line before its port, and stays alive for a moment after both.
+        if (process := self._running.process) and self.node.is_node(process) and (key := self.identity):
             call = call._replace(headers={"authorization": key, **call.headers})
         return nodes.send(call)
 

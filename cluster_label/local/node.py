@@ -97,7 +97,7 @@ class LocalNode:
 
     def process(self) -> psutil.Process | None:
         """The node's process, even if its pid file is lost or wrong."""
-        return self._recorded_process() or next(filter(self._is_node, psutil.process_iter()), None)
+        return self._recorded_process() or next(filter(self.is_node, psutil.process_iter()), None)
 
     def start(self, progress: Progress | None = None) -> str:
         """Install, start and lock the node as needed, and return its address."""
@@ -222,11 +222,11 @@ class LocalNode:
     def _recorded_process(self) -> psutil.Process | None:
         with contextlib.suppress(ValueError, OverflowError, psutil.Error):
             process = psutil.Process(int(_read(self._pid_file)))
-            if self._is_node(process):
+            if self.is_node(process):
                 return process
         return None
 
-    def _is_node(self, process: psutil.Process) -> bool:
+    def is_node(self, process: psutil.Process) -> bool:
         try:
             is_ours = process.uids().real == launch.account().get("user", os.getuid())
             return is_ours and launch.marker(self.home) in process.cmdline()
