@@ -125,7 +125,7 @@ class Items:
         text: str | None = None,
         near: str | Sequence[float] | None = None,
         radius: str | float | None = None,
-        among: Sequence[str] | None = None,
+        among: Names | None = None,
         exclude: Names = (),
         skip_missing: bool = False,
         lang: str = "en",
@@ -148,7 +148,7 @@ class Items:
             text=text,
             near=near,
             radius=radius,
-            among=among,
+            among=None if among is None else _distinct(among),
             exclude=_distinct(exclude),
             skip_missing=skip_missing,
             lang=checked_language(lang),
@@ -239,7 +239,7 @@ class Restaurants(Items):
 
 
 def _distinct(values: Names) -> list[str]:
-    return [values] if isinstance(values, str) else list(dict.fromkeys(map(str, values)))
+    return list(dict.fromkeys(map(str, [values] if isinstance(values, str | int) else values)))
 
 
 def _settled(filters: Filters) -> Filters:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cluster_label.documents.query import Query
 from cluster_label.engine import Manifest
-from cluster_label.engine.vectors import VectorField
+from cluster_label.engine.vectors import WEIGHT_DECIMALS, VectorField
 from cluster_label.errors import InputError
 from cluster_label.ranking import stored
 from cluster_label.ranking.dimensions import Floats, unit
@@ -18,13 +18,12 @@ from cluster_label.text.phrases import SPANS_FIELD, WORDS_FIELD
 
 BEST_FIRST = ["_score", {stored.ID_FIELD: "asc"}]
 IS_EMBEDDED = {"exists": {"field": stored.AREA_FIELD}}
-_WEIGHT_DECIMALS = 5
 _LAST_WORD = re.compile(r"(?P<before>(?:[^\"「(]*\s)?)(?P<last>\w+)\s*")
 
 
 def shortened(weights: Floats) -> Floats:
     """The weights as the engine gets them: of length 1, and short in JSON."""
-    return unit(weights.astype(float)).round(_WEIGHT_DECIMALS)
+    return unit(weights.astype(float)).round(WEIGHT_DECIMALS)
 
 
 def ranking_query(

@@ -13,7 +13,7 @@ MOST_VALUES = 4
 _COMMA = {"en": ", ", "ja": "、"}
 _CATEGORY = {"en": "category", "ja": "カテゴリ"}
 _LIKE_EXAMPLES = {"en": "{}, like your examples", "ja": "選んだ例と同じく、{}"}
-_EXAMPLES = {"en": ("one of your examples", "your examples"), "ja": ("選んだ例のひとつ", "選んだ例")}
+_EXAMPLES = {"en": ("some of your examples", "your examples"), "ja": ("選んだ例の一部", "選んだ例")}
 SENTENCES = {
     "dearest": {"en": "among the dearest here", "ja": "エリア内で高価格帯"},
     "cheapest": {"en": "among the cheapest here", "ja": "エリア内で低価格帯"},

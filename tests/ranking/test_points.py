@@ -60,6 +60,13 @@ def test_only_an_absurd_budget_counts_as_a_typo():
     assert fitted(Number("reviews"), budgets).by_area["a"].tolist() == budgets
 
 
+def test_points_are_rounded_no_further_than_their_values_allow():
+    def typical(*values):
+        return Number("n").summary(fitted(Number("n"), values), "a").typical
+
+    assert [typical(1000, 4064), typical(2001, 2003, 2005), typical(12_345)] == [2020, 2003, 12_345]
+
+
 def test_reduction_keeps_dot_products_of_low_rank():
     kinds = [[f"{kind}-{n}" for n in range(60)] for kind in range(5)]
     documents = [a + b for a, b in product(kinds, repeat=2)]

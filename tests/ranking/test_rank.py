@@ -18,7 +18,9 @@ def numbers(ranking):
 
 
 def weights_of(ranking):
-    return np.array(ranking.query["query"]["script_score"]["script"]["params"]["weights"])
+    weights = ranking.query["query"]["script_score"]["script"]["params"]["weights"]
+    is_packed = isinstance(weights, str)  # as OpenSearch gets them
+    return np.array([(ord(weight) - 0x7600) / 1e4 for weight in weights] if is_packed else weights)
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +35,8 @@ def test_the_engine_orders_as_numpy_does(indexed, space, method):
     order = np.argsort(-scores, kind="stable")
     assert numbers(ranking) == order.tolist()
     offset = ranking.hits[0].score - scores.max()  # which keeps scores positive
-    assert offset == pytest.approx(round(offset), abs=1e-5)
-    assert [hit.score - offset for hit in ranking.hits] == pytest.approx(scores[order], abs=1e-5)
+    assert offset == pytest.approx(round(offset), abs=1e-4)
+    assert [hit.score - offset for hit in ranking.hits] == pytest.approx(scores[order], abs=1e-4)
     leads = [sum(hit.contributions.values()) for hit in ranking.hits]
     assert leads == pytest.approx(scores[order] - scores.mean(), abs=1e-3)
     assert weights_of(ranking)[space.model.dimensions.phi].any() == (method in ("default", "rap-svm"))
@@ -98,6 +100,7 @@ def test_examples_are_left_out_of_their_own_area(indexed):
         ({"near": "35.010,140", "radius": "250m"}, range(8, 13)),  # a thousandth of a degree is 111 m
         ({"near": (35, 140)}, range(9)),
         ({"among": ["東京-07", "京都-09"]}, [7]),
+        ({"among": "東京-07"}, [7]),
         ({"text": "該当なし"}, []),
     ],
 )

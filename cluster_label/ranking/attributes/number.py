@@ -26,6 +26,7 @@ HISTOGRAM_BINS = 16
 _CLIPPED_TO = (1, 99)  # percentiles
 _USUAL_SAMPLE = 64
 _SHARE_DECIMALS = 4
+_SIGNIFICANT_DIGITS, _ALL_DIGITS = 3, 9
 _TYPO_FACTOR, _FEWEST_TO_TELL_A_TYPO = 10, 5
 _SIMILAR_BUDGET_RATIO = 1.3
 _SIMILAR_RATIO, _SIMILAR_SHARE_OF_SPREAD = 1.1, 0.15
@@ -52,6 +53,12 @@ class NumberState:
     def unscaled(self, scaled: Any) -> Floats:
         values: Floats = np.exp(scaled) if self.is_logarithmic else np.asarray(scaled)
         return values
+
+    def rounded(self, amount: Any) -> float:
+        """Three significant digits, or more where the values lie close together, as years do."""
+        low, high = self.overall[[0, -1]]
+        shared_digits = int(np.log10(max(abs(low), abs(high)) / (high - low))) if high > low else _ALL_DIGITS
+        return float(f"{amount:.{_SIGNIFICANT_DIGITS + max(shared_digits, 0)}g}")
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,7 @@ class Number(Attribute[float | None, NumberState]):
             return None
         clipped = np.clip(known, *_clipping(known))
         weights = points.p_min(known), points.p_avg(len(known)), points.p_max(known)
-        low, typical, high = (_rounded(state.unscaled(w @ state.scaled(clipped))) for w in weights)
+        low, typical, high = (state.rounded(state.unscaled(w @ state.scaled(clipped))) for w in weights)
         edges = _histogram_edges(state)
         counts = np.histogram(known, edges)[0].tolist()
         bins = [{"from": a, "to": b, "count": n} for a, b, n in zip(edges, edges[1:], counts, strict=False)]
@@ -240,10 +247,5 @@ def _histogram_edges(state: NumberState) -> list[float]:
     if low == high:
         return [low - (abs(low) or 1) / 20, high + (abs(high) or 1) / 20]
     start, stop = state.scaled([low, high])
-    inner = map(_rounded, state.unscaled(np.linspace(start, stop, HISTOGRAM_BINS + 1)[1:-1]))
+    inner = map(state.rounded, state.unscaled(np.linspace(start, stop, HISTOGRAM_BINS + 1)[1:-1]))
     return sorted({low, *(edge for edge in inner if low < edge < high), high})
-
-
-def _rounded(amount: Any) -> float:
-    """Three significant digits, but all four of a year."""
-    return float(round(float(amount))) if 1800 <= amount < 2100 else float(f"{amount:.3g}")
