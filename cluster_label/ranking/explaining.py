@@ -12,7 +12,7 @@ from cluster_label.ranking.reasons import Reason
 from cluster_label.ranking.stored import Item
 
 SPECIALITY, VARIETY = "speciality", "variety"
-SMALLEST_SHARE = 0.1  # of all that speaks for an item
+SMALLEST_SHARE = 0.05  # of all that speaks for an item
 
 
 def contributions(

@@ -109,9 +109,14 @@ class ItemKind(Kind[Fit]):
         if super().is_due(index, manifest, changes):
             return bool(stored.counts_by(engine, manifest, stored.AREA_FIELD))  # else there is nothing to fit
         fitted = {key: area["count"] for key, area in manifest.data["areas"].items()}
+        changed = stored.counts_by(engine, manifest, stored.AFTER_FIT_FIELD)
+        if changes > sum(changed.values()):  # some may be deletions, which show only in the areas' counts
+            if not (left := stored.counts_by(engine, manifest, stored.AREA_FIELD)):
+                return False
+            changed |= {key: max(changed.get(key, 0), was - left.get(key, 0)) for key, was in fitted.items()}
         return any(
             count > max(REFIT_SHARE * fitted.get(key, 0), min(fitted.get(key, 0), FEW_WRITES))
-            for key, count in stored.counts_by(engine, manifest, stored.AFTER_FIT_FIELD).items()
+            for key, count in changed.items()
         )
 
 

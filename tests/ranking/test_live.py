@@ -68,6 +68,9 @@ def test_much_change_in_one_area_refits_its_points(two_areas, records):
     two_areas.index(dearer, append=True)
     assert two_areas.areas()[0].numbers["budget"].max == 90_000
     assert info(two_areas).changed == 0
+    two_areas.delete(row["id"] for row in dearer)
+    assert two_areas.areas()[0].numbers["budget"].max == 10_000
+    assert info(two_areas).changed == 0
 
 
 def test_an_index_can_be_emptied_and_filled_again(restaurants, records):

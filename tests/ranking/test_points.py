@@ -64,7 +64,7 @@ def test_points_are_rounded_no_further_than_their_values_allow():
     def typical(*values):
         return Number("n").summary(fitted(Number("n"), values), "a").typical
 
-    assert [typical(1000, 4064), typical(2001, 2003, 2005), typical(12_345)] == [2020, 2003, 12_345]
+    assert [typical(1000, 2016, 4064), typical(2001, 2003, 2005), typical(12_345)] == [2020, 2003, 12_345]
 
 
 def test_reduction_keeps_dot_products_of_low_rank():

@@ -60,6 +60,12 @@ def test_one_areas_speciality_finds_anothers(indexed):
     assert all("local speciality: ジンギスカン" in [reason.text for reason in hit.reasons] for hit in hits)
 
 
+def test_a_speciality_carries_over_without_a_shared_word(restaurants, records):
+    restaurants.index({key: row[key] for key in ("id", "name", "area", "categories")} for row in records)
+    hits = restaurants.rank(["京都-08", "京都-32", "京都-50"], "札幌").hits
+    assert [hit.reasons[0].text for hit in hits] == ["local speciality: ジンギスカン"] * 10
+
+
 def test_a_speciality_is_not_named_again_as_a_related_category(indexed):
     hits = indexed.rank(["京都-08", "京都-32", "京都-50"], "札幌", size=5, method="rap-svm").hits
     naming = [[reason.kind for reason in hit.reasons if "ジンギスカン" in reason.values] for hit in hits]

@@ -135,8 +135,14 @@ def test_the_default_rests_on_the_ridge_discriminant(space):
     centred = np.vstack([space.vectors[r] - space.vectors[r].mean(axis=0) for r in space.rows.values()])
     covariance = np.cov(centred * spread.scale, rowvar=False, bias=True)
     is_relative = (dimensions.kind == "number") | (dimensions.point == "FREQ")
-    share_of_area = np.where(is_relative, 1, 3 / (3 + linear_models.PRIOR_EXAMPLES))
-    difference = spread.scale * (liked.vectors.mean(axis=0) - share_of_area * liked.area_means.mean(axis=0))
+    first, second, third = deviations = liked.vectors - liked.area_means
+    agreement = (first * second + first * third + second * third) / (
+        np.square(deviations).sum(axis=0) + 1e-12
+    )
+    difference = deviations.mean(axis=0)
+    difference[dimensions.x] *= 1 + linear_models.AGREEMENT_BOOST * agreement[dimensions.x].clip(0)
+    prior = linear_models.PRIOR_WEIGHT * linear_models.PRIOR_EXAMPLES / (3 + linear_models.PRIOR_EXAMPLES)
+    difference = spread.scale * (difference + np.where(is_relative, 0, prior) * liked.area_means.mean(axis=0))
     ridge = linear_models.RIDGE / 3
     expected = (
         ridge * spread.scale * np.linalg.solve(covariance + ridge * np.eye(dimensions.count), difference)
