@@ -30,7 +30,7 @@ def fold_scores(
     """The examples come from four fifths of an area, and one fifth of an area is ranked.
 
     Each fold is an index in which these parts are areas of their own, so no method can learn from the
-    restaurants that it is tested on, not even as negatives.
+    items that it is tested on, not even as negatives.
     """
     ids = sorted(judged.records)
     random.Random(seed).shuffle(ids)
@@ -41,7 +41,9 @@ def fold_scores(
         for fold, fifth in enumerate(fifths)
     ]
     if not (folds := [(fifth, searches) for fifth, searches in folds if searches]):
-        raise InputError("There are too few relevant restaurants for five folds. Give --experiment methods.")
+        raise InputError(
+            f"Too few {judged.schema.kind} are relevant for five folds. Choose another experiment."
+        )
     for held_out, searches in folds:
         rows = [
             {
@@ -65,7 +67,7 @@ def fold_scores(
 
 
 def _searches(judged: Judged, held_out: set[str], examples: int | None, seed: str) -> Iterator[Search]:
-    """A fifth without a relevant restaurant has no nDCG, and is left out."""
+    """A fifth without a relevant item has no nDCG, and is left out."""
     for intent, areas in judged.grades.items():
         for source, relevant in areas.items():
             (drawn,) = draw_examples(relevant.keys() - held_out, examples, 1, f"{seed} {intent} {source}")

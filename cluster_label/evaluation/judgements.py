@@ -1,4 +1,4 @@
-"""Indexed restaurants with graded judgements, and the searches that those allow."""
+"""Indexed items with graded judgements, and the searches that those allow."""
 
 import random
 from collections import defaultdict
@@ -30,7 +30,7 @@ class Search(NamedTuple):
     source: str
     target: str
     examples: tuple[str, ...]
-    grades: Mapping[str, int]  # of the target's relevant restaurants
+    grades: Mapping[str, int]  # of the target's relevant items
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,11 @@ class Judged:
     lambda_: float
     records: dict[str, Record]
     grades: dict[str, dict[str, dict[str, int]]]
-    """By intent, area and id. It has only the chosen intents and areas, and only relevant restaurants."""
+    """By intent, area and id. It has only the chosen intents and areas, and only relevant items."""
+
+    def left_out(self) -> list[str]:
+        """The intents that make no search across areas, as fewer than two have enough relevant items."""
+        return [intent for intent, areas in self.grades.items() if len(areas) < 2]
 
     @classmethod
     def of(cls, index: Items) -> Self:
@@ -75,12 +79,15 @@ class Judged:
             if target != source
         ]
         if not searches:
-            raise InputError("No intent has enough relevant restaurants in two areas. See --min-relevant.")
+            raise InputError(
+                f"No intent has enough relevant {self.schema.kind} in two areas. "
+                "Lower the option `min_relevant`."
+            )
         return searches
 
 
 def draw_examples(relevant: Iterable[str], count: int | None, draws: int, seed: str) -> list[tuple[str, ...]]:
-    """All relevant restaurants once, or `draws` samples of `count`. Grades play no part, as in the paper."""
+    """All relevant items once, or `draws` samples of `count`. Grades play no part, as in the paper."""
     ids, generator = sorted(relevant), random.Random(seed)
     if len(ids) <= (count := count or MAX_EXAMPLES):
         return [tuple(ids)]
@@ -106,21 +113,29 @@ def open_judged(
     *,
     judgements: Source,
     index: str | None = None,
+    numbers: Sequence[str] = (),
+    categories: Sequence[str] = (),
+    texts: Sequence[str] = (),
     intents: Sequence[str] = (),
     areas: Sequence[str] = (),
     min_relevant: int = 5,
     options: ReadOptions | None = None,
 ) -> Iterator[Judged]:
-    """The restaurants of `source` in a temporary index, or else the existing `index`, which is only read.
+    """The items of `source` in a temporary index, or else the existing `index`, which is only read.
 
+    `numbers`, `categories` and `texts` name their fields, as in `Items.index`. None means restaurants.
     `judgements` has rows of `intent`, `id` and `grade`. An intent is used in the areas where at least
-    `min_relevant` restaurants have a grade above 0.
+    `min_relevant` items have a grade above 0.
     """
-    check_range("The least number of relevant restaurants", min_relevant, 1, MAX_EXAMPLES)
+    check_range("The least number of relevant items", min_relevant, 1, MAX_EXAMPLES)
+    has_fields = bool(numbers or categories or texts)
+    if has_fields and index is not None:
+        raise InputError("An index has its own numbers, categories and texts. Name them only for files.")
     rows = list(read_table(judgements, "intent", "id", optional=["grade"]))
 
     def build(name: str, files: Source) -> None:
-        Restaurants(engine, name).index(files, options=options, replicas=0)
+        items = (Items if has_fields else Restaurants)(engine, name)
+        items.index(files, numbers=numbers, categories=categories, texts=texts, options=options, replicas=0)
 
     with index_of(engine, source, index, build) as name:
         unjudged = Judged.of(Items(engine, name))
@@ -129,7 +144,7 @@ def open_judged(
         for row in rows:
             intent, id, grade = row.fields["intent"], row.fields["id"], row.fields.get("grade", 1.0)
             if id not in records:
-                raise InputError(f"{row.origin}: no restaurant has the id {id!r}.")
+                raise InputError(f"{row.origin}: no {unjudged.schema.noun} has the id {id!r}.")
             if not grade.is_integer() or grade > MAX_GRADE:
                 raise InputError(f"{row.origin}: a grade is a whole number up to {MAX_GRADE:,}, not {grade}.")
             if grade > 0:

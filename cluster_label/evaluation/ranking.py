@@ -135,7 +135,14 @@ def _ablation_tables(scores: pd.DataFrame) -> dict[str, Table]:
         columns[f"gain {method}"] = by_search.mean() - by_search["none"].mean()
         columns[f"p_holm {method}"] = paired_tests(by_search, "none").set_index("against")["p_holm"]
     table = pd.DataFrame(columns).loc[list(ABLATIONS)].rename_axis("points").reset_index()
-    return {"ablation": Table("nDCG@10 by the kinds of point, and the gain over none", table)}
+    ends = scores[scores["points"].isin(["none", "all"])]
+    by_intent = ends.assign(column=ends["method"] + ", " + ends["points"]).pivot_table(
+        "ndcg", "intent", "column", sort=False
+    )
+    return {
+        "ablation": Table("nDCG@10 by the kinds of point, and the gain over none", table),
+        "ablation_by_intent": Table("nDCG@10 with no points and with all", by_intent.reset_index()),
+    }
 
 
 def _draw(scores: dict[str, pd.DataFrame], figure: Any) -> None:

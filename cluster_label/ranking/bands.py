@@ -15,12 +15,12 @@ NO_BAND = 0.5  # the prior chance that a number played no part
 # The rest of the prior, by scale and by where the band lies. Examples from one area cannot tell the scales
 # apart. An end or the middle then more often means "for this area", and any other band an amount.
 PRIOR = {
-    ("place", "end"): 0.55,
-    ("place", "middle"): 0.1,
-    ("place", "aside"): 0.02,
-    ("overall", "end"): 0.13,
+    ("place", "end"): 0.56,
+    ("place", "middle"): 0.06,
+    ("place", "aside"): 0.01,
+    ("overall", "end"): 0.25,
     ("overall", "middle"): 0.02,
-    ("overall", "aside"): 0.18,
+    ("overall", "aside"): 0.1,
 }
 # The share of the examples that lie anywhere. A mere leaning gets no weight here, as the discriminant follows
 # it. It is a hypothesis so that many examples that lean one way do not pass for a band.

@@ -9,18 +9,18 @@ import tempfile
 from pathlib import Path
 
 import harness
+import orjson
 from harness import COMMAND, PREFIX, Client, interleaved, report
 from restaurant_data import PAPER_SIZE, generate, read_topics
 
 from cluster_label import Restaurants, delete_index
-from cluster_label.engine import Engine, load_mapping
+from cluster_label.engine import Engine
 from cluster_label.files import read_restaurants
-from cluster_label.ranking.indexing import documents
-from cluster_label.ranking.places import analyse_places
-from cluster_label.ranking.space import build_space
-from cluster_label.ranking.stored import vector_field
+from cluster_label.ranking.indexing import ItemKind
+from cluster_label.ranking.schema import RESTAURANTS, Schema
 
 NAME = f"{PREFIX}-restaurants"
+WITH_ARRAYS = orjson.OPT_SERIALIZE_NUMPY
 TUNED = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1, "max_query_terms": 50}
 
 
@@ -66,16 +66,16 @@ def rank(engine: Engine, topics: list) -> None:
         interleaved(calls, {name: draw(400) for name in calls})
         times = interleaved(calls, {name: draw(100) for name in calls})
     times |= interleaved({"command line, 1,000": command}, {"command line, 1,000": draw(10)})
-    report("ranking an area by three examples", times, "more_like_this, 1,000")
+    for area in ("1,000", "20,000"):
+        here = {name: values for name, values in times.items() if name.endswith(f" {area}")}
+        report("ranking an area by three examples", here, f"more_like_this, {area}")
 
 
 def bulk_load_finished(engine: Engine, file: Path) -> float:
-    records = {record.id: record for record in read_restaurants(file)}
-    space, field = build_space(analyse_places(list(records.values())), 1.0), vector_field(engine)
-    definition = load_mapping("restaurants")
-    ours = definition["mappings"]["properties"]["cluster_label"]["properties"]
-    ours["vector"] = field.mapping(ours["vector"], space.model.layout.dimensions)
-    seconds = harness.bulk_load(engine, f"{NAME}-peer", definition, list(documents(records, space, field)))
+    records = [(record.id, record.fields) for record in read_restaurants(file)]
+    fitted = ItemKind(Schema.of(RESTAURANTS)).fit(engine, records, None)
+    finished = [(id, orjson.loads(orjson.dumps(doc, option=WITH_ARRAYS))) for id, doc in fitted.sources]
+    seconds = harness.bulk_load(engine, f"{NAME}-peer", fitted.body, finished)
     harness.drop(engine, f"{NAME}-peer")
     return seconds
 

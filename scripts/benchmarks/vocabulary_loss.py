@@ -2,7 +2,7 @@
 
 Restaurants are generated from the documents of a file, and a document's first category is the intent. Only
 the text can tell it, which is the worst case. Places are ranked by the examples' centroid less their area's,
-once over the whole vocabulary and once over the reduced one.
+once over all the words that the model keeps, and once over the reduced dimensions.
 
 Usage: python scripts/benchmarks/vocabulary_loss.py DOCUMENTS [--every 3]
 """
@@ -15,9 +15,10 @@ from restaurant_data import PAPER_SIZE, generate, read_topics
 from sklearn.metrics import ndcg_score
 
 from cluster_label.files import read_restaurants
-from cluster_label.ranking import features
-from cluster_label.ranking.places import analyse_places
-from cluster_label.ranking.space import TEXT_DIMENSIONS
+from cluster_label.ranking.attributes.terms import Vocabulary
+from cluster_label.ranking.attributes.text import DIMENSIONS
+from cluster_label.ranking.profiles import analyse
+from cluster_label.ranking.schema import RESTAURANTS, Schema
 
 AREA_SIZE = 1000
 SEARCHES = 400
@@ -45,15 +46,17 @@ def main():
     arguments = parser.parse_args()
     topics = read_topics(arguments.documents, PAPER_SIZE, arguments.every)
     records = list(read_restaurants(generate(topics, len(topics), max(len(topics) // AREA_SIZE, 2))))
-    counts, vocabulary = features.count_terms([place.words for place in analyse_places(records)])
-    whole = features.tf_idf(counts)
-    reduced, _ = features.reduce(whole, TEXT_DIMENSIONS)
+    profiles = analyse(((record.id, record.fields) for record in records), Schema.of(RESTAURANTS))
+    documents = [[key for key, _ in profile.values[0].of_texts] for profile in profiles]
+    vocabulary = Vocabulary.fit(documents, {key: key for words in documents for key in words}, DIMENSIONS)
+    whole = vocabulary.weights(documents)
+    reduced = vocabulary.reduced(whole)
     areas, intents = (
         np.unique([record.fields[name] for record in records], return_inverse=True)[1]
         for name in ("area", "topic")
     )
 
-    print(f"{len(records):,} restaurants, {len(vocabulary):,} words, {reduced.shape[1]} dimensions")
+    print(f"{len(records):,} restaurants, {len(vocabulary.terms):,} words, {reduced.shape[1]} dimensions")
     print("examples  nDCG@10 whole  nDCG@10 reduced  same top ten")
     for examples in (3, 20):
         results = []

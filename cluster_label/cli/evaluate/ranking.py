@@ -7,10 +7,7 @@ from typer import Option
 
 from cluster_label.cli import options
 from cluster_label.cli.evaluate.common import Files, Index, Methods, Out, Plot, Seed, deliver, running
-from cluster_label.cli.terminal import (
-    open_engine,
-    read_options,
-)
+from cluster_label.cli.terminal import open_engine, read_options, say
 
 app = typer.Typer()
 
@@ -20,6 +17,15 @@ def ranking(
     judgements: Annotated[str, Option("--judgements", metavar="FILE", help="Rows of intent, id and grade.")],
     files: Files = None,
     index: Index = None,
+    numbers: Annotated[
+        list[str] | None, Option("--number", metavar="FIELD", help="A number of the items. Repeatable.")
+    ] = None,
+    categories: Annotated[
+        list[str] | None, Option("--category", metavar="FIELD", help="A field of labels. Repeatable.")
+    ] = None,
+    texts: Annotated[
+        list[str] | None, Option("--text", metavar="FIELD", help="A field of words. Repeatable.")
+    ] = None,
     experiment: Annotated[
         list[str] | None,
         Option("--experiment", metavar="methods|domains|ablation", help="Only this one. Repeatable."),
@@ -49,6 +55,8 @@ def ranking(
 ) -> None:
     """nDCG@10 of ranking by example: across methods, across areas, and by the kinds of point.
 
+    Files hold restaurants, unless --number, --category or --text name the fields of other items.
+
     The methods are default, rap-svm, more-like-this, nns, osvm, svm, tsvm, scl and rcm.
     """
     from cluster_label.evaluation import evaluate_ranking, open_judged
@@ -60,6 +68,9 @@ def ranking(
             files or None,
             index=index,
             judgements=judgements,
+            numbers=numbers or (),
+            categories=categories or (),
+            texts=texts or (),
             intents=intent or (),
             areas=area or (),
             min_relevant=min_relevant,
@@ -74,5 +85,10 @@ def ranking(
             draws=draws,
             seed=seed,
             progress=add_bar("Measuring"),
+        )
+    if left_out := judged.left_out():
+        say(
+            f"Left out, as fewer than two areas have {min_relevant} or more relevant {judged.schema.kind} "
+            f"(--min-relevant): {', '.join(left_out)}."
         )
     deliver(report, as_json, out, plot)
