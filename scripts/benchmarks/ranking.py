@@ -63,7 +63,7 @@ def rank(engine: Engine, topics: list) -> None:
                 f"/{NAME}/_rank_by_example", {"like": like, "to": to}
             )
             calls[f"Python API, {area}"] = lambda like, to=area: index.rank(like, to)
-        interleaved(calls, {name: draw(400) for name in calls})
+        interleaved(calls, {name: draw(200) for name in calls})
         times = interleaved(calls, {name: draw(100) for name in calls})
     times |= interleaved({"command line, 1,000": command}, {"command line, 1,000": draw(10)})
     for area in ("1,000", "20,000"):
