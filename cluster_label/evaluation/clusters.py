@@ -131,7 +131,7 @@ def _read_saved(name: str, source: Source, sets: Sequence[ResultSet]) -> list[li
             ) from None
         if strangers := {id for cluster in clusters for id in cluster.documents} - set(hits.ids):
             raise InputError(
-                f"{row.origin}: {min(strangers)!r} is not among the hits. Give the same --result-sets."
+                f"{row.origin}: {min(strangers)!r} is not among the hits. Give the same result sets."
             )
         output.append(clusters)
     return output

@@ -117,7 +117,7 @@ class Collection:
             among = " among the documents that contain their class's name" * self_naming
             raise InputError(
                 f"No noun finds {MIN_CLASSES} classes of {MIN_CLASS_SIZE} documents each{among}. "
-                "Give your own queries with --result-sets."
+                "Give your own queries with the option `result_sets`."
             )
         return sets
 

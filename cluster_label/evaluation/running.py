@@ -36,7 +36,7 @@ def index_of(
             build(name, source)
             yield name
     else:
-        raise InputError("Give either files or --index.")
+        raise InputError("Give either files or the option `index`.")
 
 
 def tracked(items: Sequence[T], progress: Progress) -> Iterator[T]:

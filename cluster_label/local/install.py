@@ -46,7 +46,7 @@ def install(prefix: Path, specs: Sequence[str], progress: Callable[[str], None])
             )
             raise UnavailableError(
                 f"Could not install from conda-forge into {prefix.parent}: {last_line[:MAX_REASON_LENGTH]}\n"
-                f"{advice}, or name a cluster with --url."
+                f"{advice}, or name a cluster with the option `url`."
             )
         (prefix / "installed").touch()
 

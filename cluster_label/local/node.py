@@ -46,7 +46,7 @@ class LocalNode:
         if sys.platform not in PLATFORMS:
             raise InputError(
                 "The local node runs on Linux and macOS only. Start Elasticsearch or OpenSearch (the "
-                "project's docker-compose.yml does), and name it with --url or CLUSTER_LABEL_URL."
+                "project's docker-compose.yml does), and name it with the option `url` or CLUSTER_LABEL_URL."
             )
         self.home = (home or default_home()).resolve()
         self.software = self.home / "software" / f"opensearch-{VERSION}"
