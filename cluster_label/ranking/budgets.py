@@ -32,6 +32,7 @@ _QUANTITY = re.compile(
     rf"(?:\s*(?:[^0-9\s~〜\-]{{0,4}}?|m2)\s*{_TO}\s*[¥$€£]?(?P<high>(?>{_AMOUNT})))?"
 )
 _HOURS = re.compile(r"([0-9]+(?:\.[0-9]+)?)時間(?:([0-9]+)分|(半))?")
+_CELL_ERROR = re.compile(r"#div/0!?|\berr: ?[0-9]{3}|エラー: ?[0-9]{3}")  # those that hold digits
 _IS_MONEY = re.compile(r"[円¥$€£]|yen")
 _DECIMAL_COMMA = re.compile(r"(?<![0-9,.])([0-9]+),([0-9]{1,2})(?![0-9,.])")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=[0-9])[,、](?=[0-9]{3}(?![0-9,]))|(?<=[0-9]),(?=[0-9]{3},)")
@@ -82,9 +83,9 @@ def _parse_quantity(spelling: str) -> float | None:
 
 
 def _plainly(spelling: str) -> str:
-    """Half-width, in lower case, without thousands separators or footnotes."""
+    """Half-width, in lower case, without thousands separators, footnotes or a spreadsheet's errors."""
     text = unicodedata.normalize("NFKC", spelling).lower().strip()
-    text = _THOUSANDS_SEPARATOR.sub("", text)
+    text = _THOUSANDS_SEPARATOR.sub("", _CELL_ERROR.sub("", text))
     text = re.sub(
         "[〇一二三四五六七八九]+(?=[億万千百円])", lambda run: run[0].translate(_KANJI_DIGITS), text
     )

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cluster_label.ranking.budgets import parse_budget
+from cluster_label.ranking.budgets import parse_budget, parse_number
 
 # Model-labelled readings of the kinds of spelling that listings use.
 SPELLINGS = {
@@ -76,6 +76,11 @@ def test_listing_spellings(text, expected):
 @pytest.mark.parametrize("value", [None, 0, -5, math.nan, math.inf, True, [], {}, 10**400])
 def test_what_is_no_price_is_unknown(value):
     assert parse_budget(value) is None
+
+
+@pytest.mark.parametrize("text", ["#DIV/0!", "#N/A", "#VALUE!", "Err:502", "エラー:502"])
+def test_a_spreadsheets_error_is_unknown(text):
+    assert (parse_number(text), parse_budget(text)) == (None, None)
 
 
 @seeded

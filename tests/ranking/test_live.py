@@ -1,5 +1,6 @@
 """Writes to an index of items: in place with the stored fit, and refitted when they have changed it much."""
 
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -148,3 +149,20 @@ def test_an_append_may_add_to_the_schema(restaurants, records):
     assert restaurants.schema().numbers == ("budget", "rating")
     assert restaurants.areas()[0].numbers["rating"].count == 40
     assert restaurants.find(filters=["rating=4..", "room=0"]).total == 4
+
+
+def test_a_bulk_of_hotels_has_an_outcome_for_each(engine, index_name, hotel_rows, service):
+    hotels = Items(engine, index_name)
+    hotels.index(hotel_rows[:40], numbers="評価", categories="type")
+    lines = [
+        *({"index": {"_id": "new"}}, {"name": "新館", "area": "tokyo", "評価": "★4.9", "type": "旅館;温泉"}),
+        *({"index": {"_id": "nameless"}}, {"area": "Tokyo"}),
+        *({"update": {"_id": "T001"}}, {"doc": {"type": "温泉"}}),
+        {"delete": {"_id": "T002"}},
+    ]
+    body = "".join(f"{json.dumps(line)}\n" for line in lines)
+    outcomes = service.post(f"/{index_name}/_bulk?refresh=true", content=body).json()["items"]
+    assert [outcome["status"] for one in outcomes for outcome in one.values()] == [201, 400, 200, 200]
+    ranking = hotels.rank("T001", "Tokyo", filters="type=温泉")
+    assert [(hit.item.id, hit.item.number("評価")) for hit in ranking.hits] == [("new", 4.9)]
+    assert hotels.areas()[0].count == 40
