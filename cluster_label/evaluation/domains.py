@@ -42,7 +42,7 @@ def fold_scores(
     ]
     if not (folds := [(fifth, searches) for fifth, searches in folds if searches]):
         raise InputError(
-            f"Too few {judged.schema.kind} are relevant for five folds. Choose another experiment."
+            f"Too few {judged.schema.kind} are relevant for five folds. Run only the experiment `methods`."
         )
     for held_out, searches in folds:
         rows = [

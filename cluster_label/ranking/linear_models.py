@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cluster_label.ranking.bands import band_weights
-from cluster_label.ranking.dimensions import Dimensions, Floats, unit
+from cluster_label.ranking.dimensions import Dimensions, Floats
 from cluster_label.ranking.packing import HALF
 
 _AXES = 64
@@ -22,6 +22,7 @@ OWN_EMPHASIS = {"text": 2.0, "categories": 2.4, "number": 4.0}
 RELATIVE_EMPHASIS = {"text": 2.0, "categories": 0.3, "number": 0.6}
 FREQ_EMPHASIS = 1.0
 BAND_WEIGHT = 0.09
+LEAST_LENGTH = 16.0  # of the discriminant of one example
 USUAL_TEXT_VARIANCE = 0.14
 _MOST_TEXT_BOOST = 3
 _NEXT_TO_NOTHING = 1e-9
@@ -89,7 +90,10 @@ def default(
     liked: Examples, disliked: Examples, dimensions: Dimensions, spread: Spread, *, has_places: bool
 ) -> Floats:
     """A discriminant on (x, phi), and for each number the band that the examples lie in."""
-    weights = unit(discriminant(liked, disliked, dimensions, spread))
+    weights = discriminant(liked, disliked, dimensions, spread)
+    # Examples that hardly differ from their area, such as one with just a middling price, must not be
+    # scaled up into a taste for the extreme.
+    weights /= max(float(np.linalg.norm(weights)), LEAST_LENGTH / np.sqrt(len(liked)))
     for knots in dimensions.places:
         for examples, weight in ((liked, BAND_WEIGHT), (disliked, -DISLIKE_WEIGHT * BAND_WEIGHT)):
             if examples:
