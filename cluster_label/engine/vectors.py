@@ -88,4 +88,4 @@ def _unpacked(text: str) -> NDArray[np.floating]:
 
 def _as_characters(weights: Sequence[float]) -> str:
     codes = np.rint(np.multiply(weights, 10**WEIGHT_DECIMALS)) + _ZERO_WEIGHT
-    return codes.astype("<u2").tobytes().decode("utf-16-le")
+    return str(codes.astype("<u2").tobytes(), "utf-16-le")
