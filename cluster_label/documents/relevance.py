@@ -10,6 +10,7 @@ from cluster_label.text.words import COUNTER, LETTER, ORDINAL_PREFIX, PREFIX, SU
 
 # Beside the words of the title and the body, which weigh 1.
 WHOLE_TITLE_WEIGHT = 2.0  # the title has all of a phrase, or most of a sentence
+EXACT_TITLE_WEIGHT = 8.0  # the query is the title: 特許法, and not 特許法施行法
 BODY_BIGRAMS_WEIGHT = 0.3  # they see word order, and names that Sudachi splits wrongly
 TITLE_BIGRAMS_WEIGHT = 0.15
 WORD_PAIRS_WEIGHT = 0.2
@@ -35,6 +36,7 @@ def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
     return [
         {"match": {WORDS_FIELD: " ".join(terms.split()[: 2 * MAX_SCORED_WORDS])}},
         *({"match": {"title": {"query": phrase, **in_title}}} for phrase in short),
+        *_is_the_title(" ".join(phrases), *phrases[:1]),
     ]
 
 
@@ -61,6 +63,16 @@ def sentence_scores(analyzer: Analyzer, text: str) -> list[Query]:
         {"match": {"body": {"query": opening, "boost": BODY_BIGRAMS_WEIGHT}}},
         {"match": {"title": {"query": opening, "boost": TITLE_BIGRAMS_WEIGHT}}},
         {"match": {"title": {"query": opening, **most}}},
+        {"match": {"title": {"query": opening, "operator": "and", "boost": WHOLE_TITLE_WEIGHT}}},
+        *_is_the_title(text),
+    ]
+
+
+def _is_the_title(*texts: str) -> list[Query]:
+    """Format 1 lacks the field, which then matches nothing."""
+    return [
+        {"term": {"title.whole": {"value": text, "boost": EXACT_TITLE_WEIGHT}}}
+        for text in dict.fromkeys(texts)
     ]
 
 

@@ -201,3 +201,15 @@ def test_a_sentence_finds_its_answer_beside_a_document_that_only_quotes_it(docum
     for keywords in ("遺失物 保管 返還", "遺失物の返還"):
         assert ids(documents.search(keywords)) == ["quotes"]
     assert ids(documents.search("遺失物の保管と返還", match="all")) == ["quotes"]
+
+
+@pytest.mark.parametrize("title", ["遺失物法", "遺失物の保管と返還に関する法律"])
+def test_a_pasted_title_finds_its_document_before_one_that_dwells_on_it(documents, title):
+    documents.index(
+        [
+            {"id": "rules", "title": f"{title}施行令", "body": f"{title}の規定により、{title}を施行する。"},
+            {"id": "law", "title": title, "body": "拾った物は警察署に届ける。"},
+            *({"id": n, "title": "天文台", "body": "彗星を見た。"} for n in range(20)),
+        ]
+    )
+    assert ids(documents.search(title)) == ["law", "rules"]
