@@ -167,9 +167,13 @@ class Items:
 
     def overview(self) -> dict[str, Any]:
         """The schema and the areas, as JSON."""
-        schema = self.schema()
-        areas = [area.to_json(with_budget="budget" in schema.numbers) for area in self.areas()]
-        return {"schema": schema.to_json(), "areas": areas}
+
+        def work(index: Lookup) -> dict[str, Any]:
+            schema = index.model.schema
+            areas = [area.to_json(with_budget="budget" in schema.numbers) for area in index.areas()]
+            return {"schema": schema.to_json(), "areas": areas}
+
+        return self._run(work)
 
     def find(
         self,
