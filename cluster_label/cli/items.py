@@ -7,8 +7,8 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from cluster_label.cli import options
-from cluster_label.cli.item_list import describe, echo, print_areas, print_ranking
-from cluster_label.cli.terminal import counted, open_engine, print_json, reading, say
+from cluster_label.cli.item_list import describe, print_areas, print_line, print_ranking
+from cluster_label.cli.terminal import counted, open_engine, print_json, progress_bars, read_options, say
 
 if TYPE_CHECKING:
     from cluster_label.ranking import Items
@@ -71,7 +71,7 @@ def index(
     items = _open(
         name, url, is_restaurants=context.parent is not None and context.parent.info_name == "restaurants"
     )
-    with reading(column, encoding, skip_bad, area) as read_options:
+    with progress_bars() as add_bar:
         result = items.index(
             files,
             numbers=numbers or (),
@@ -82,7 +82,7 @@ def index(
             lambda_=lambda_,
             shards=shards,
             replicas=replicas,
-            options=read_options,
+            options=read_options(column, encoding, skip_bad, add_bar("Reading"), area),
         )
     for note in result.notes:
         say(note)
@@ -197,7 +197,7 @@ def find(
         print_json(listing.to_json())
         return
     for item in listing.items:
-        echo(describe(item, with_area=not area))
+        print_line(describe(item, with_area=not area))
     if not listing.total:
         say("Nothing matches. Try fewer words or filters, or none to list them all.")
     elif listing.total > len(listing.items):

@@ -26,6 +26,14 @@ def printable(text: object) -> str:
     return re.sub(f"[{_UNSAFE}]+", " ", str(text))
 
 
+def cut_to(text: str, cells: int) -> str:
+    """Users' text in at most so many cells of the terminal, where a kanji takes two."""
+    from rich.cells import cell_len, set_cell_size
+
+    text = printable(text[: 2 * cells]).strip()
+    return text if cell_len(text) <= cells else set_cell_size(text, cells - 1).rstrip() + "…"
+
+
 def _as_flag(option: re.Match[str]) -> str:
     return "--" + _FLAGS.get(option[1], option[1].replace("_", "-"))
 
@@ -86,15 +94,6 @@ def read_options(
     from cluster_label.files import ReadOptions
 
     return ReadOptions(dict(split_pairs("--column", column)), encoding, area, skip_bad, say, progress)
-
-
-@contextmanager
-def reading(
-    column: list[str] | None, encoding: str | None, skip_bad: bool, area: str | None = None
-) -> Iterator["ReadOptions"]:
-    """Options for reading files, with a progress bar."""
-    with progress_bars() as add_bar:
-        yield read_options(column, encoding, skip_bad, add_bar("Reading"), area)
 
 
 def counted(number: int, thing: str) -> str:

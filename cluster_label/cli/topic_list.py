@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from cluster_label.cli.terminal import counted, printable
+from cluster_label.cli.terminal import counted, cut_to, printable
 
 if TYPE_CHECKING:
     from cluster_label.topics import SegmentTable, Topic, Topics
@@ -60,9 +60,9 @@ def _print_topic(topics: "Topics", topic: "Topic", answers: int, indent: str) ->
         record = topics.records[row]
         shown.setdefault(record.id, f"{record.fields['title']} {record.fields['body']}".strip())
     width = _width() - len(indent) - 8
-    typer.echo(f"{indent}        {_dim(_fit(' / '.join(topic.keywords), width))}")
+    typer.echo(f"{indent}        {_dim(cut_to(' / '.join(topic.keywords), width))}")
     for text in list(dict.fromkeys(shown.values()))[:answers]:
-        typer.echo(f"{indent}        {_fit(text, width)}")
+        typer.echo(f"{indent}        {cut_to(text, width)}")
 
 
 def _print_table(table: "SegmentTable") -> None:
@@ -72,12 +72,12 @@ def _print_table(table: "SegmentTable") -> None:
     typer.secho(f"\n{title}", bold=True)
     typer.echo("Shares of each column. + and - mark those significantly higher and lower than in the others.")
     lines = [*table.topics, table.ungrouped._replace(label="Ungrouped")]
-    labels = [_fit(text, _LABEL_CELLS) for text in ("", "Answers", *(line.label for line in lines))]
+    labels = [cut_to(text, _LABEL_CELLS) for text in ("", "Answers", *(line.label for line in lines))]
     left = max(map(cell_len, labels))
     # Columns that do not fit beside each other go on in a block below.
     blocks: list[list[str]] = []
     for at, segment in enumerate(table.segments):
-        cells = [f"{_fit(segment, _SEGMENT_CELLS)} ", f"{table.sizes[at]:,} "]
+        cells = [f"{cut_to(segment, _SEGMENT_CELLS)} ", f"{table.sizes[at]:,} "]
         cells += [f"{line.shares[at]:.1%}{_MARKS[line.marks[at]]}" for line in lines]
         width = max(_SHARE_CELLS, *map(cell_len, cells)) + 1
         if not blocks or cell_len(blocks[-1][0]) + width > _width():
@@ -86,13 +86,6 @@ def _print_table(table: "SegmentTable") -> None:
             row + " " * (width - cell_len(cell)) + cell for row, cell in zip(blocks[-1], cells, strict=True)
         ]
     typer.echo("\n\n".join("\n".join(map(str.rstrip, block)) for block in blocks))
-
-
-def _fit(text: str, cells: int) -> str:
-    from rich.cells import cell_len, set_cell_size
-
-    text = printable(text[: 2 * cells]).strip()
-    return text if cell_len(text) <= cells else set_cell_size(text, cells - 1).rstrip() + "…"
 
 
 def _width() -> int:

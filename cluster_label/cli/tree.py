@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from cluster_label.cli.terminal import printable
+from cluster_label.cli.terminal import cut_to, printable
 
 if TYPE_CHECKING:
     from cluster_label.facets import Facets, Hit
@@ -67,15 +67,11 @@ def _marked(fragments: Sequence[str]) -> str:
 
 
 def _line(hit: "Hit", phrases: Sequence[str], width: int) -> str:
-    from rich.cells import cell_len, set_cell_size
+    from rich.cells import cell_len
 
-    def fit(text: str, cells: int) -> str:
-        text = printable(text[: 2 * cells]).strip()
-        return text if cell_len(text) <= cells else set_cell_size(text, cells - 1).rstrip() + "…"
-
-    title = fit(hit.title, width // 2 if hit.body else width)
+    title = cut_to(hit.title, width // 2 if hit.body else width)
     body = hit.body.lower()
     match = next((place for phrase in phrases if (place := body.find(phrase.lower())) >= 0), 0)
     start = max(0, match - CONTEXT_BEFORE)
-    snippet = fit("…" * (start > 0) + hit.body[start:], width - cell_len(title) - 2)
+    snippet = cut_to("…" * (start > 0) + hit.body[start:], width - cell_len(title) - 2)
     return f"{title}  {typer.style(snippet, dim=True)}" if title else snippet or printable(hit.id)

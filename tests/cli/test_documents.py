@@ -62,10 +62,9 @@ def test_a_results_page_in_the_terminal(engine, engine_url, index_name):
     assert run("suggest", "てんも") == "天文台 (4)\n"
 
 
-def test_the_demo_shows_both_jobs(engine_url, index_name, monkeypatch):
+def test_the_demo_shows_the_three_jobs(engine_url, index_name, monkeypatch):
     monkeypatch.setattr(demo, "DOCUMENTS_INDEX", f"{index_name}-documents")
     monkeypatch.setattr(demo, "RESTAURANTS_INDEX", f"{index_name}-restaurants")
     output = CliRunner().invoke(main.app, ["demo", "--url", engine_url], catch_exceptions=False).output
-    assert all(
-        text in output for text in ("fictional", "ランサムウェア", "in 札幌", "among the dearest here")
-    )
+    for text in ("By 年代", "fictional", "ランサムウェア", "in 札幌", "among the dearest here"):
+        assert text in output

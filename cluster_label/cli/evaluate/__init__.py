@@ -1,4 +1,4 @@
-"""The `evaluate` commands: both papers' experiments, on the user's own data."""
+"""The `evaluate` commands: experiments on the user's own data."""
 
 import typer
 
@@ -6,7 +6,7 @@ from cluster_label.cli.evaluate import facets, ranking, search, topics
 
 app = typer.Typer(
     name="evaluate",
-    help="Measure labels, clusters or rankings against your own judgements.",
+    help="Measure searches, clusters, labels, topics or rankings against your own judgements.",
     no_args_is_help=True,
 )
 
