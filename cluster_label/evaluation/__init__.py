@@ -1,4 +1,4 @@
-"""Both papers' experiments, on any collection. docs/evaluation.md has the protocols and our figures."""
+"""Experiments on any collection, the papers' among them. docs/evaluation.md has the protocols."""
 
 from importlib.util import find_spec
 

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-import ir_measures
-
 from cluster_label.engine import Engine, read_manifest, scan
 from cluster_label.errors import InputError, check_range
 from cluster_label.evaluation.running import chosen, index_of
@@ -21,7 +19,6 @@ from cluster_label.ranking.queries import IS_EMBEDDED
 from cluster_label.ranking.schema import KINDS, RESTAURANTS
 from cluster_label.text import fold_name
 
-CUTOFF = 10
 MAX_GRADE = 10_000
 
 
@@ -92,18 +89,6 @@ def draw_examples(relevant: Iterable[str], count: int | None, draws: int, seed: 
     if len(ids) <= (count := count or MAX_EXAMPLES):
         return [tuple(ids)]
     return [tuple(sorted(generator.sample(ids, count))) for _ in range(draws)]
-
-
-def ndcg(searches: Sequence[Search], rankings: Sequence[Sequence[str]]) -> list[float]:
-    """nDCG@10 of each ranking, with the grade as the gain."""
-    judgements = {str(number): dict(search.grades) for number, search in enumerate(searches)}
-    run = {
-        str(number): {id: -float(rank) for rank, id in enumerate(ids)}
-        for number, ids in enumerate(rankings)
-        if ids
-    }
-    found = {m.query_id: m.value for m in ir_measures.iter_calc([ir_measures.nDCG @ CUTOFF], judgements, run)}
-    return [found[number] for number in judgements]
 
 
 @contextmanager

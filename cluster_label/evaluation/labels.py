@@ -97,7 +97,12 @@ def gold_labels(classes: Sequence[Sequence[str]]) -> list[str]:
 def by_rank(clusters: pd.DataFrame) -> pd.DataFrame:
     """Equations 4 and 5, at each rank and down to it. The last row has all later ranks together.
 
-    `named` is the share of clusters that have a gold label so far.
+    `named` is the share of clusters that have a gold label so far. Two clusters that show two labels each,
+    with `gold_ranks` [1] and [2], give:
+
+        rank   right   candidates   recall   precision   cumulative_recall   named
+        1      1       2            .5       .5          .5                  .5
+        2      1       2            .5       .5          1                   1
     """
     ranks = np.arange(1, RANKS + 2)
     right = np.array([sum(found.count(rank) for found in clusters["gold_ranks"]) for rank in ranks])

@@ -1,11 +1,26 @@
-"""The measures that no library has."""
+"""The measures of rankings, clusters and labels."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import ir_measures
 from sklearn.metrics.cluster import contingency_matrix
 
 from cluster_label.text import fold
+
+CUTOFF = 10
+
+
+def ndcg(grades: Sequence[Mapping[str, int]], rankings: Sequence[Sequence[str]]) -> list[float]:
+    """nDCG@10 of each ranking of ids, with those ids' grades as the gains."""
+    judgements = {str(number): dict(by_id) for number, by_id in enumerate(grades)}
+    run = {
+        str(number): {id: -float(rank) for rank, id in enumerate(ids)}
+        for number, ids in enumerate(rankings)
+        if ids
+    }
+    found = {m.query_id: m.value for m in ir_measures.iter_calc([ir_measures.nDCG @ CUTOFF], judgements, run)}
+    return [found[number] for number in judgements]
 
 
 def bcubed_f(gold: Sequence[str], assignment: Sequence[int]) -> float:

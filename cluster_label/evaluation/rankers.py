@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
-from typing import Any
 
 import numpy as np
 
 from cluster_label import ranking
-from cluster_label.engine import Engine, new_generation
+from cluster_label.engine import new_generation
 from cluster_label.evaluation import baselines
 from cluster_label.evaluation.baselines import Mask
-from cluster_label.evaluation.judgements import CUTOFF, Judged, Search
+from cluster_label.evaluation.judgements import Judged, Search
+from cluster_label.evaluation.measures import CUTOFF
 from cluster_label.evaluation.running import temporary_index
 from cluster_label.ranking import Items, linear_models
 from cluster_label.ranking.attributes.terms import count_terms
@@ -75,13 +75,10 @@ def more_like_this(judged: Judged, name: str) -> Ranker:
             "must": {"more_like_this": like | _MORE_LIKE_THIS},
             "filter": {"term": {"area": search.target}},
         }
-        return _ids(engine, name, {"query": {"bool": query}, "size": CUTOFF})
+        answer = engine.search(name, {"query": {"bool": query}, "size": CUTOFF, "_source": False})
+        return [hit["_id"] for hit in answer["hits"]["hits"]]
 
     return rank
-
-
-def _ids(engine: Engine, index: str, body: dict[str, Any]) -> list[str]:
-    return [hit["_id"] for hit in engine.search(index, body | {"_source": False})["hits"]["hits"]]
 
 
 class InMemory:

@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from cluster_label.errors import check_range
 from cluster_label.evaluation.domains import FOLDS, domain_tables, fold_scores
-from cluster_label.evaluation.judgements import Judged, Search, ndcg
+from cluster_label.evaluation.judgements import Judged, Search
+from cluster_label.evaluation.measures import ndcg
 from cluster_label.evaluation.rankers import METHODS, InMemory, Ranker, open_ranker
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, chosen, tracked
@@ -99,7 +100,8 @@ def _measuring(runs: int, progress: Progress) -> Measure:
 
     def measure(method: str, ranker: Ranker, searches: list[Search]) -> pd.DataFrame:
         nonlocal done
-        values = ndcg(searches, [ranker(search) for search in tracked(searches, report)])
+        rankings = [ranker(search) for search in tracked(searches, report)]
+        values = ndcg([search.grades for search in searches], rankings)
         done += 1
         return pd.DataFrame(searches)[_SEARCH].assign(method=method, ndcg=values)
 

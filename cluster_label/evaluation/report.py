@@ -1,8 +1,7 @@
 """An experiment's tables, and the files that they are written to."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cluster_label.errors import InputError
-from cluster_label.files import write_csv
+from cluster_label.files import replacing, write_bytes, write_csv
 
 TABLE_SUFFIXES = (".json", ".csv", ".tsv")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -44,8 +43,7 @@ class Report:
         """JSON, or one CSV whose first column names each row's table."""
         tables = self.to_json()
         if check_output(path, TABLE_SUFFIXES) == ".json":
-            with _writing(path):
-                Path(path).write_text(json.dumps(tables, ensure_ascii=False, indent=2), encoding="utf-8")
+            write_bytes(path, json.dumps(tables, ensure_ascii=False, indent=2).encode())
             return
         rows = [{"table": name, **row} for name, table in tables.items() for row in table]
         header = list(dict.fromkeys(column for row in rows for column in row))
@@ -55,15 +53,15 @@ class Report:
         from matplotlib import font_manager, rc_context
         from matplotlib.figure import Figure
 
-        check_output(path, PLOT_SUFFIXES)
+        suffix = check_output(path, PLOT_SUFFIXES)
         marks = ("CJK JP", "IPA", "Hiragino", "Meiryo", "Yu Gothic")
         japanese = [name for name in font_manager.get_font_names() if any(mark in name for mark in marks)]
         # Names of intents and systems are the user's text, not formulas.
         with rc_context({"font.family": ["DejaVu Sans", *sorted(japanese)[:1]], "text.parse_math": False}):
             figure = Figure(figsize=(11, 4.5), layout="constrained")
             self.draw(figure)
-            with _writing(path):
-                figure.savefig(path, dpi=150)
+            with replacing(Path(path)) as file:
+                figure.savefig(file, format=suffix.removeprefix("."), dpi=150)
 
 
 def check_output(path: str | Path, suffixes: tuple[str, ...]) -> str:
@@ -74,11 +72,3 @@ def check_output(path: str | Path, suffixes: tuple[str, ...]) -> str:
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     return path.suffix.lower()
-
-
-@contextmanager
-def _writing(path: str | Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-import ir_measures
 import pandas as pd
 
 from cluster_label.documents.stored import KIND, TEXT_FIELDS, TIE_BREAK_FIELD
 from cluster_label.engine import Engine, read_manifest, scan
 from cluster_label.errors import InputError, check_range
+from cluster_label.evaluation.measures import CUTOFF, ndcg
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.evaluation.running import Progress, index_of, tracked
 from cluster_label.evaluation.significance import paired_tests
@@ -20,7 +20,6 @@ from cluster_label.facets.matching import check_match_mode
 from cluster_label.facets.searching import SEARCH_PARAMS
 from cluster_label.files import ReadOptions, Source, read_table
 
-CUTOFF = 10
 OURS, BASELINE = "cluster-label", "multi_match"
 IDS_AT_ONCE = 5_000
 
@@ -133,14 +132,11 @@ def _check_present(documents: Documents, answers: Answers) -> None:
 
 
 def _scored(query: str, grades: Mapping[str, int], method: str, ids: list[str]) -> dict[str, Any]:
-    run = {"query": {id: -float(rank) for rank, id in enumerate(ids)}}
-    measure = ir_measures.nDCG @ CUTOFF
-    ndcg = ir_measures.calc_aggregate([measure], {"query": dict(grades)}, run)[measure] if ids else 0.0
     first = bool(ids and grades.get(ids[0]))
     return {
         "query": query,
         "method": method,
-        "ndcg": ndcg,
+        "ndcg": ndcg([grades], [ids])[0],
         "first_is_right": float(first),
         "no_hits": float(not ids),
     }

@@ -5,6 +5,8 @@ import pandas as pd
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+_ROUNDING = 1e-12  # a smaller difference is a tie
+
 
 def paired_tests(scores: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Two-sided paired t-tests of one method against each other, under Holm's correction.
@@ -15,9 +17,9 @@ def paired_tests(scores: pd.DataFrame, reference: str) -> pd.DataFrame:
     for other in scores.columns.drop(reference):
         differences = (scores[reference] - scores[other]).dropna()
         d = p = np.nan
-        if differences.std() > 1e-12:
+        if differences.std() > _ROUNDING:
             d, p = differences.mean() / differences.std(), stats.ttest_1samp(differences, 0).pvalue
-        wins, losses = (differences > 1e-12).sum(), (differences < -1e-12).sum()
+        wins, losses = (differences > _ROUNDING).sum(), (differences < -_ROUNDING).sum()
         rows.append((reference, other, differences.mean(), wins, losses, d, p))
     tests = pd.DataFrame(rows, columns=["method", "against", "difference", "wins", "losses", "d", "p"])
     tests["p_holm"] = multipletests(tests["p"].fillna(1), method="holm")[1] if rows else []

@@ -13,11 +13,10 @@ from cluster_label.errors import InputError
 from cluster_label.evaluation.report import Report, Table
 from cluster_label.facets.options import DEFAULTS, FacetOptions
 from cluster_label.files import ReadOptions, Record, Source, read_documents
+from cluster_label.files.options import DEFAULTS as READ_DEFAULTS
 from cluster_label.topics import Topics, apply_topics, find_topics
 from cluster_label.topics.embeddings import Model
 from cluster_label.topics.segments import find_column
-
-_READ = ReadOptions()
 
 
 def evaluate_topics(
@@ -27,7 +26,7 @@ def evaluate_topics(
     min_class: int = 1,
     options: FacetOptions = DEFAULTS,
     model: Model | None = None,
-    read: ReadOptions = _READ,
+    read: ReadOptions = READ_DEFAULTS,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Report:
     """AMI and ARI of the topics and the themes, with the rows in no topic as one cluster.
@@ -68,7 +67,7 @@ def evaluate_topics(
 
 
 def labelled_rows(
-    source: Source, gold: str, min_class: int = 1, read: ReadOptions = _READ
+    source: Source, gold: str, min_class: int = 1, read: ReadOptions = READ_DEFAULTS
 ) -> tuple[list[Record], list[str]]:
     """The rows of classes that are large enough, and each one's class. Of a list, the first counts."""
     records = list(read_documents(source, read))

@@ -8,9 +8,9 @@ from pytest import approx
 
 from cluster_label.evaluation.clusters import Shown, score
 from cluster_label.evaluation.collection import Document, ResultSet
-from cluster_label.evaluation.judgements import Search, draw_examples, ndcg
+from cluster_label.evaluation.judgements import draw_examples
 from cluster_label.evaluation.labels import by_rank, gold_labels
-from cluster_label.evaluation.measures import bcubed_f, label_match
+from cluster_label.evaluation.measures import bcubed_f, label_match, ndcg
 from cluster_label.evaluation.significance import anova, paired_tests, welch
 
 
@@ -67,10 +67,10 @@ def test_recall_and_precision_by_rank():
 
 
 def test_ndcg_is_graded_and_stops_at_ten():
-    search = Search("i", "s", "t", (), {"a": 3, "b": 1})
+    grades = {"a": 3, "b": 1}
     late = [*map(str, range(10)), "a"]
     expected = (1 + 3 / log2(4)) / (3 + 1 / log2(3))
-    assert ndcg([search] * 4, [["b", "x", "a"], [], late, ["a", "b"]]) == approx([expected, 0, 0, 1])
+    assert ndcg([grades] * 4, [["b", "x", "a"], [], late, ["a", "b"]]) == approx([expected, 0, 0, 1])
 
 
 def test_examples_are_drawn_alike_each_time():
