@@ -1,7 +1,7 @@
 """Users' files to records, and results to CSV. docs/files.md has the formats, roles and limits."""
 
 from cluster_label.files.column_types import ColumnType
-from cluster_label.files.ids import with_former_ids
+from cluster_label.files.former_ids import with_former_ids
 from cluster_label.files.options import ReadOptions, Record, Source, TableRow, Upload
 from cluster_label.files.overview import Column, read_columns
 from cluster_label.files.reader import read_documents, read_items, read_restaurants, read_table

@@ -65,7 +65,10 @@ def delimited_table(
 
 
 def _fit(rows: list[Cells], separator: str, schema: Schema, is_csv: bool) -> tuple[float, ...]:
-    """How well a separator splits the rows into several columns. Empty if it does not."""
+    """How well a separator splits the rows into several columns. Empty if it does not.
+
+    (2, 0.9, 5) is a header that names two roles, nine rows in ten as wide as it, and five columns.
+    """
     header = find_header(rows, schema)
     width = len(header.cells)
     if width < 2:

@@ -114,9 +114,7 @@ def _detected(stream: IO[bytes]) -> str:
         found = chardet.detect(
             line, include_encodings=[*ENCODINGS, "ascii"], no_match_encoding="ascii", compat_names=False
         )
-        if (
-            not found["encoding"] or found["encoding"] == "ascii"
-        ):  # It looks binary, or like nothing: no vote.
+        if not found["encoding"] or found["encoding"] == "ascii":  # binary, or like nothing: no vote
             continue
         if found["confidence"] == 1:  # A byte order mark.
             return found["encoding"]
