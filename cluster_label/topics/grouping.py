@@ -11,6 +11,7 @@ from cluster_label.topics.embeddings import with_embeddings
 from cluster_label.topics.terms import Floats, scaled_columns, sums_by_group, unit_rows
 
 LEAST_COSINE = 0.08  # of neighbours
+PRODUCTS_PER_TEXT = 12_000  # in the search for its neighbours; with fewer, small topics get worse
 COARSEST, FINEST = ((20, 100), (0.8, 1.5)), 7.0  # the first by number of texts: 0.8 for 20, and 1.5 from 100
 TEXTS_AT_RESOLUTION_ONE = 300
 PULL = 0.12  # of a group's links, beyond what the other's size explains
@@ -35,11 +36,11 @@ class Grouper:
             self._graph = neighbour_graph(with_embeddings(vectors, embeddings))
             return
         # A first grouping shows which words keep to a subject. The second trusts those more.
-        self._graph = neighbour_graph(nearest_neighbours(vectors, least=LEAST_COSINE))
+        self._graph = neighbour_graph(nearest_neighbours(vectors, LEAST_COSINE, PRODUCTS_PER_TEXT))
         if len(repeats) > TEXTS_AT_RESOLUTION_ONE:
             trust = topicality(vectors, communities(self._graph, self._resolution)) ** TOPICALITY_POWER
             trusted = unit_rows(scaled_columns(vectors, trust))
-            self._graph = neighbour_graph(nearest_neighbours(trusted, least=LEAST_COSINE))
+            self._graph = neighbour_graph(nearest_neighbours(trusted, LEAST_COSINE, PRODUCTS_PER_TEXT))
 
     def natural(self) -> Integers:
         """As many groups as the texts suggest."""

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 PAPER_CLUSTERS = 10  # the paper gives no k
 K_MEANS_STARTS = 10
-K_MEANS_WORK = 10_000_000  # clusters x entries x starts, past which the starts get fewer
+K_MEANS_WORK = 10_000_000  # clusters x entries x starts, past which the starts get fewer and cheaper
 K_MEANS_ROUNDS = 20  # past that work; it takes more only to move a few hits
 MOST_CLUSTERS, MOST_CLUSTERS_OF_MANY, CLUSTERS_PER_ROOT_OF_HITS = 25, 50, 2.5
+PRODUCTS_PER_HIT = 2_000  # in the search for its neighbours; more makes no better clusters
 FINER = (1, 3, 10, 30, 100)  # times the resolution
 SETTLING_ROUNDS = 4
 FITS = 1.5  # a hit fits a cluster that it resembles this many times as much as it does all hits
@@ -44,7 +45,7 @@ def by_k_means(weights: Weights, options: FacetOptions) -> Integers:
     clusters = options.clusters or min(PAPER_CLUSTERS, options.max_clusters or PAPER_CLUSTERS)
     vectors, starts = features.sparse(weights.vectors), K_MEANS_WORK // (clusters * len(features.rows))
     model = KMeans(min(clusters, features.hits), n_init=min(max(starts, 1), K_MEANS_STARTS), random_state=0)
-    if not starts and (shared := features.holders > 1).any():
+    if starts < K_MEANS_STARTS and (shared := features.holders > 1).any():
         # A centre has a number for every feature, and most features are of one hit, which they tie to none.
         vectors = normalize(vectors[:, shared]).astype(np.float32)
         model.set_params(init="random", max_iter=K_MEANS_ROUNDS)
@@ -59,6 +60,7 @@ def by_likeness(weights: Weights, options: FacetOptions) -> Integers:
     usual = min(max(MOST_CLUSTERS, round(CLUSTERS_PER_ROOT_OF_HITS * hits**0.5)), MOST_CLUSTERS_OF_MANY)
     most = options.clusters or options.max_clusters or usual
     if hits > MANY_HITS:  # linkage is quadratic
+        vectors = vectors.astype(np.float32, copy=False)
         return _settled(vectors, _communities(vectors, options.clusters or 0, most))
     if options.clusters:
         return _settled(vectors, _so_many(_similarities(vectors), options.clusters))
@@ -93,8 +95,17 @@ def _similarities(vectors: Any) -> Floats:
 
 
 def _products(rows: Any) -> Floats:
-    products = rows @ rows.T
-    return np.asarray(products.toarray() if hasattr(products, "toarray") else products, np.float64)
+    return np.asarray(_dense(rows @ rows.T), np.float64)
+
+
+def _dense(table: Any) -> Any:
+    return table if isinstance(table, np.ndarray) else table.toarray()
+
+
+def _sums(vectors: Any, assignment: Integers) -> Any:
+    """Clusters by features: the sum of each one's vectors, and sparse if those are."""
+    members = assignment == np.arange(assignment.max() + 1)[:, None]
+    return (members if isinstance(vectors, np.ndarray) else type(vectors)(members)) @ vectors
 
 
 def _mean(similarities: Floats) -> float:
@@ -129,7 +140,7 @@ def _so_many(similarities: Floats, clusters: int) -> Integers:
 
 def _communities(vectors: Any, least: int, most: int) -> Integers:
     """The largest communities of the hits' nearest neighbours, made finer while there are too few."""
-    links = graph.neighbour_graph(graph.nearest_neighbours(vectors, least=parameters.LEAST_LINK))
+    links = graph.neighbour_graph(graph.nearest_neighbours(vectors, parameters.LEAST_LINK, PRODUCTS_PER_HIT))
     found = np.full(vectors.shape[0], -1)
     for finer in FINER:
         tried = renumbered(graph.communities(links, parameters.RESOLUTION * finer), 2, MANY_HITS)
@@ -141,12 +152,8 @@ def _communities(vectors: Any, least: int, most: int) -> Integers:
 
 def _alike_joined(vectors: Any, assignment: Integers, least: int) -> Integers:
     """Communities split a large topic however uniform it is. Linkage joins the parts, and leaves `least`."""
-    from scipy.sparse import csr_array
-
-    (hits,) = (assignment >= 0).nonzero()
-    sizes = np.bincount(assignment[hits]).astype(np.float64)
-    shares = csr_array((1 / sizes[assignment[hits]], (assignment[hits], hits)), (len(sizes), len(assignment)))
-    similarities = _products(shares @ vectors)  # the mean cosine of two communities' hits
+    sizes = np.bincount(assignment[assignment >= 0]).astype(np.float64)
+    similarities = _products(_sums(vectors, assignment)) / sizes / sizes[:, None]  # of their hits, on average
     mean = sizes @ similarities @ sizes / sizes.sum() ** 2
     tree = average_linkage(similarities, parameters.CUT * mean**0.5, sizes)
     merges = max(min(len(tree.kept), len(sizes) - least), tree.merges_above(AS_GOOD_AS_EQUAL))
@@ -165,10 +172,10 @@ def _settled(vectors: Any, start: Integers) -> Integers:
     typical = vectors @ np.asarray(vectors.sum(axis=0)).ravel() / hits
     enough = np.minimum(FITS * typical, AS_GOOD_AS_EQUAL)
     for _ in range(SETTLING_ROUNDS):
-        members = assignment == np.arange(start.max() + 1)[:, None]  # clusters by hits
-        sums = members.astype(vectors.dtype) @ vectors  # clusters by features
+        sums = _dense(_sums(vectors, assignment))  # clusters by features
+        sizes = np.bincount(assignment[assignment >= 0])
         products = vectors @ sums.T  # hits by clusters: the sum of a hit's cosines with the members
         nearest = (products / np.maximum(np.linalg.norm(sums, axis=1), _LEAST_LENGTH)).argmax(axis=1)
-        fits = products[np.arange(hits), nearest] > enough * members.sum(axis=1)[nearest]
+        fits = products[np.arange(hits), nearest] > enough * sizes[nearest]
         assignment = np.where(fits, nearest, start)
     return renumbered(assignment)

@@ -12,19 +12,21 @@ from cluster_label.text.mentions import Integers
 Sparse = Any  # a SciPy sparse matrix; SciPy is imported on first use
 
 NEIGHBOURS = 20
-PRODUCTS_PER_TEXT = 12_000  # the work that the search for one text's neighbours may take, on average
 HUB_DAMPING, HUB_ALLOWANCE = 0.75, 5
 
 
-def nearest_neighbours(vectors: Sparse, neighbours: int = NEIGHBOURS, least: float = 0.0) -> Sparse:
-    """Each row's cosines with its nearest other rows, where above `least`. The rows have length one."""
+def nearest_neighbours(vectors: Sparse, least: float, products: int) -> Sparse:
+    """Each row's cosines with its nearest other rows, where above `least`. The rows have length one.
+
+    `products` is the work that the search for one row's neighbours may take, on average.
+    """
     from scipy.sparse import csr_matrix
     from sparse_dot_topn import sp_matmul_topn
 
     rows = csr_matrix(vectors, dtype=np.float32)
     if not rows.nnz:
         return csr_matrix((rows.shape[0], rows.shape[0]), dtype=np.float32)
-    found = sp_matmul_topn(rows, _strongest_holders(rows), neighbours + 1, threshold=least)
+    found = sp_matmul_topn(rows, _strongest_holders(rows, products), NEIGHBOURS + 1, threshold=least)
     found.data[found.indices == _rows_of_entries(found)] = 0
     found.eliminate_zeros()
     return found
@@ -56,12 +58,12 @@ def communities(graph: Sparse, resolution: float = 1.0) -> Integers:
     return np.asarray(method.fit_predict(csr_matrix(graph)), np.int64)
 
 
-def _strongest_holders(rows: Sparse) -> Sparse:
+def _strongest_holders(rows: Sparse, products: int) -> Sparse:
     """Features by rows. Where the work would be too much, a common feature keeps only its heaviest rows."""
     holders = rows.T.tocsr()
     counts = np.diff(holders.indptr).astype(np.int64)
     most = int(counts.max())
-    while most > NEIGHBOURS and counts @ np.minimum(counts, most) > PRODUCTS_PER_TEXT * rows.shape[0]:
+    while most > NEIGHBOURS and counts @ np.minimum(counts, most) > products * rows.shape[0]:
         most = most * 9 // 10
     for feature in np.flatnonzero(counts > most):
         weights = holders.data[holders.indptr[feature] : holders.indptr[feature + 1]]
