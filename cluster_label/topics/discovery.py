@@ -14,7 +14,7 @@ from cluster_label.topics.copies import near_copies
 from cluster_label.topics.corpus import Corpus
 from cluster_label.topics.embeddings import Model, embed
 from cluster_label.topics.grouping import Grouper
-from cluster_label.topics.labels import Named, Namer, distinct
+from cluster_label.topics.labels import Named, Namer, Reading, distinct
 from cluster_label.topics.learning import learn_letter, learn_words
 from cluster_label.topics.saved import Definition
 from cluster_label.topics.terms import Terms, sums_by_group
@@ -88,17 +88,17 @@ class Discovery:
         names: Sequence[str] = (),
     ) -> Discovered:
         """A group that is too small, or whose phrases do not pass `is_real`, is dissolved."""
-        repeats = self._repeats
-        known: dict[bytes, list[Named]] = {}  # most groups stay as they are when another is dissolved
+        repeats, namer = self._repeats, self._namer
+        earlier: Sequence[Reading | None] = [None] * len(definitions)
         while True:
             first = first_topics(self._corpus, definitions)[0] if given is None else given
             members = [np.flatnonzero((first == place) & (repeats > 0)) for place in range(len(definitions))]
             # Among thousands of copies, every word of the letter would seem too common to name another topic.
             among = np.where(np.array([d.near_copies for d in definitions] + [False])[first], 0, repeats)
-            for own in members:
-                if own.tobytes() not in known:
-                    known[own.tobytes()] = self._namer.candidates(own, among)
-            candidates = [known[own.tobytes()] for own in members]
+            readings = list(map(namer.read, members, earlier))
+            candidates = [
+                namer.checked(r.phrases, own, among) for r, own in zip(readings, members, strict=True)
+            ]
             real = [
                 place
                 for place, own in enumerate(candidates)
@@ -108,13 +108,13 @@ class Discovery:
                 real = sorted(sorted(real, key=lambda place: -repeats[members[place]].sum())[:most])
             if len(real) == len(definitions):
                 break
-            definitions = [definitions[place] for place in real]
+            definitions, earlier = [definitions[p] for p in real], [readings[p] for p in real]
             if given is not None:
                 given = np.where(np.isin(given, real), np.searchsorted(real, given), -1)
 
         labels = distinct(candidates, self._options.labels)
         chosen = list(names) or self._names(definitions, members, labels, candidates)
-        themes = self._themes(first, members, among, chosen) if definitions else []
+        themes = self._themes(first, members, readings, among, chosen) if definitions else []
         if is_real is _makes_a_topic and not self._options.labeller:
             for place, twin in _twins(definitions, candidates, labels):
                 chosen[place], labels[place], themes[place] = chosen[twin], labels[twin], themes[twin]
@@ -148,16 +148,22 @@ class Discovery:
         return names
 
     def _themes(
-        self, first: Integers, members: list[Integers], among: Integers, names: list[str]
+        self,
+        first: Integers,
+        members: list[Integers],
+        readings: list[Reading],
+        among: Integers,
+        names: list[str],
     ) -> list[str]:
         centres = sums_by_group(self.terms.weighted(self._texts), first[self._texts])
         into = themes_of(centres, np.array(list(map(len, members))))
-        themes = list(names)
+        themes, namer = list(names), self._namer
         for theme in np.unique(into):
             if len(topics := np.flatnonzero(into == theme)) > 1:
                 own = [members[topic] for topic in topics]
-                nouns = [self._namer.candidates(texts, among, statements=False) for texts in own]
-                whole = self._namer.candidates(np.sort(np.concatenate(own)), among, statements=False)
+                nouns = [namer.checked(readings[topic].names, members[topic], among) for topic in topics]
+                together = np.sort(np.concatenate(own))
+                whole = namer.checked(namer.read(together).names, together, among)
                 taken = set(themes) - {names[topic] for topic in topics}
                 sizes = [int(self._repeats[texts].sum()) for texts in own]
                 offers = (theme_name(nouns, sizes, whole), theme_name(nouns, sizes, ()), names[theme])

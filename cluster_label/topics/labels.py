@@ -16,7 +16,8 @@ from cluster_label.topics.phrases import Phrase, Phrases, query_of
 from cluster_label.topics.roles import listed
 
 TEXTS_READ, PHRASES_CHECKED = 150, 20  # of each group
-TEXTS_REMEMBERED = 4_000
+TEXTS_REMEMBERED = 2_000
+GROWTH_UNREAD = 1.1
 COVERAGE_POWER, PRECISION_POWER = 0.7, 0.5
 # What each form is worth, a short noun being 1. Half a label is 猫, 楽しい or 対応が悪い.
 STATEMENT, LONGER_NAME, HALF_A_LABEL, GENERAL = 2.4, 1.4, 0.6, 0.25
@@ -47,6 +48,21 @@ class Named(NamedTuple):
         return self.is_telling and any(self.coverage >= c and self.score >= s for c, s in ENOUGH_FOR_A_TOPIC)
 
 
+class Offer(NamedTuple):
+    phrase: Phrase
+    share: float  # of the rows read, those that say it
+    is_common: bool  # a statement that enough of them make
+    is_telling: bool
+
+
+class Reading(NamedTuple):
+    """What a group's texts say most."""
+
+    texts: int  # in the group, of which a sample was read
+    phrases: list[Offer]
+    names: list[Offer]  # without statements
+
+
 class Namer:
     def __init__(self, corpus: Corpus, repeats: Integers, options: FacetOptions, hint: Sequence[str]) -> None:
         """`repeats` counts each text's rows. The words of `hint` are what all texts are about."""
@@ -56,41 +72,51 @@ class Namer:
         self._excluded |= {word.key for phrase in hint for word in corpus.analyzer.words(phrase)}
         self._of = lru_cache(TEXTS_REMEMBERED)(self._phrases_of)
 
-    def candidates(self, members: Integers, among: Integers, *, statements: bool = True) -> list[Named]:
-        """Best first. `among` is each text's weight in telling how well a phrase keeps to the members."""
+    def read(self, members: Integers, earlier: Reading | None = None) -> Reading:
+        """Reading is slow, so an `earlier` one stands if its group has only gained a few texts since."""
+        if earlier and len(members) <= earlier.texts * GROWTH_UNREAD:
+            return earlier
         sample = members[:TEXTS_READ].tolist()
         support: Counter[Said] = Counter()
         phrases = list(map(self._of, sample))
         for own, rows in zip(phrases, self._repeats[sample].tolist(), strict=True):
             support.update(own.keys() if rows == 1 else dict.fromkeys(own, rows))
-        read, size = int(self._repeats[sample].sum()), int(self._repeats[members].sum())
-        inside = np.zeros(len(among), np.int64)
-        inside[members] = self._repeats[members]
-        common = _common_statements(support, read) if statements else set()
+        read = int(self._repeats[sample].sum())
+        common = _common_statements(support, read)
         # A phrase of one row is a last resort, for texts that a model or a user's clusterer has grouped.
         fewest = min(2, max(support.values(), default=0))
-        worth = {
-            said: _worth(*said, said in common)
-            for said, count in support.items()
-            if count >= fewest and (statements or not said[1])
-        }
-        named = []
-        for said in sorted(worth, key=lambda s: (-worth[s] * support[s] ** COVERAGE_POWER, s))[
-            :PHRASES_CHECKED
-        ]:
+        ranked = sorted(
+            (said for said, count in support.items() if count >= fewest),
+            key=lambda said: (
+                -_worth(*said, is_common=said in common) * support[said] ** COVERAGE_POWER,
+                said,
+            ),
+        )
+        best, best_names = ranked[:PHRASES_CHECKED], [s for s in ranked if not s[1]][:PHRASES_CHECKED]
+        offers = {}
+        for said in {*best, *best_names}:
             spellings = Counter([own[said] for own in phrases if said in own])
             phrase = max(spellings, key=lambda p: (spellings[p], p.query == p.keys, -len(p.text), p.text))
-            phrase = phrase._replace(text=unbroken(phrase.text))
+            if self._allows(phrase := phrase._replace(text=unbroken(phrase.text))):
+                is_telling = _is_telling(*said) and fewest > 1
+                offers[said] = Offer(phrase, support[said] / read, said in common, is_telling)
+        return Reading(len(members), *([offers[s] for s in own if s in offers] for own in (best, best_names)))
+
+    def checked(self, offers: Sequence[Offer], members: Integers, among: Integers) -> list[Named]:
+        """Best first. `among` is each text's weight in telling how well a phrase keeps to the members."""
+        inside = np.zeros(len(among), np.int64)
+        inside[members] = self._repeats[members]
+        named, size = [], int(self._repeats[members].sum())
+        for phrase, share, is_common, is_telling in offers:
             holders = and_query(self._corpus, phrase.query)
-            found = int(inside[holders].sum())
-            if found and self._allows(phrase):
+            if found := int(inside[holders].sum()):
                 cr, precision = formulas.cr(found, size), found / max(int(among[holders].sum()), found)
                 # Its words may meet in a text that does not say the phrase, so both shares count.
-                coverage = (cr**self._options.concordance_weight * min(cr, support[said] / read)) ** 0.5
-                is_statement = said in common and cr >= LEAST_CONCORDANCE
-                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * _worth(*said, is_statement)
-                is_telling = _is_telling(*said) and fewest > 1
-                named.append(Named(score, phrase.text, said[0], coverage, is_statement, is_telling))
+                coverage = (cr**self._options.concordance_weight * min(cr, share)) ** 0.5
+                is_statement = is_common and cr >= LEAST_CONCORDANCE
+                worth = _worth(phrase.keys, phrase.mood, is_statement)
+                score = coverage**COVERAGE_POWER * precision**PRECISION_POWER * worth
+                named.append(Named(score, phrase.text, phrase.keys, coverage, is_statement, is_telling))
         return _with_predicate_first(sorted(named, key=lambda one: (-one.score, -len(one.text), one.text)))
 
     def _phrases_of(self, text: int) -> dict[Said, Phrase]:

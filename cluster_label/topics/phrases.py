@@ -127,27 +127,34 @@ def _key(text: Sequence[Word]) -> str:
     return "".join([word.key for word in text])
 
 
-def _name(*parts: Sequence[Word]) -> Phrase:
-    spellings = tuple(map(_spelt, parts))
-    return Phrase(tuple(map(_key, parts)), "", "の".join(spellings), spellings)
-
-
 def _names(text: Sequence[Word], letters: str) -> Iterator[Phrase]:
+    surfaces, keys = [word.surface for word in text], [word.key for word in text]
+
+    def name(start: int, end: int) -> Phrase:
+        spelt = "".join(surfaces[start:end])
+        return Phrase(("".join(keys[start:end]),), "", spelt, (spelt,))
+
+    more, less = listed("more"), listed("less")
     for found in _NAMES.finditer(letters):
         start, end = found.span(1)
-        yield _name(text[start:end])
+        yield (whole := name(start, end))
         if found[2]:
-            yield _name(text[start:end], text[slice(*found.span(2))])
+            yield _joined(whole, "の", name(*found.span(2)), mood="")
         # 物価上昇 and 物価の上昇 say what 物価が上昇 does.
-        subject_end, last = (end, text[found.start(2)]) if found[2] == "N" else (end - 1, text[end - 1])
-        if subject_end > start and (last.key in listed("more") or last.key in listed("less")):
-            both = _name(text[start:subject_end], [last])
-            yield both._replace(mood="fact", text="が".join(both.query))
+        subject_end, last = (end, found.start(2)) if found[2] == "N" else (end - 1, end - 1)
+        if subject_end > start and (keys[last] in more or keys[last] in less):
+            yield _joined(name(start, subject_end), "が", name(last, last + 1), mood="fact")
         # 保育園 may name a topic in which all say 認可保育園 or 保育園不足.
         for cut in range(start + 1, end):
             if letters[cut] not in "sj" and letters[cut - 1] not in "xj":
-                yield _name(text[start:cut])
-                yield _name(text[cut:end])
+                yield name(start, cut)
+                yield name(cut, end)
+
+
+def _joined(first: Phrase, particle: str, second: Phrase, mood: str) -> Phrase:
+    return Phrase(
+        first.keys + second.keys, mood, first.text + particle + second.text, first.query + second.query
+    )
 
 
 def _statements(text: Sequence[Word], letters: str) -> Iterator[Phrase]:

@@ -11,6 +11,7 @@ from sklearn.cluster import KMeans
 from cluster_label import FacetOptions, find_topics, samples
 from cluster_label.errors import InputError
 from cluster_label.topics.answers import says_nothing
+from cluster_label.topics.phrases import Phrases
 
 QUESTION = "ご意見・ご感想"
 
@@ -168,6 +169,20 @@ def test_a_number_of_topics_is_kept_without_a_dump(survey_rows):
         assert np.mean(on_subject) > 0.55
     assert topics.counts["ungrouped"] > 50
     assert len(find_topics(samples.SURVEY, options=FacetOptions(clusters=14)).clusters) == 14
+
+
+def test_a_text_is_read_for_its_phrases_only_once_for_its_topic_and_once_for_its_theme(monkeypatch):
+    """Of a large file, the texts are too many to remember."""
+    monkeypatch.setattr("cluster_label.topics.labels.TEXTS_REMEMBERED", 0)
+    read, of = [], Phrases.of
+    monkeypatch.setattr(Phrases, "of", lambda self, words: read.append(words) or of(self, words))
+    texts = [
+        f"{thing}、{thing}、{thing}。果物{'！' * n}" for thing in ("林檎", "蜜柑", "葡萄") for n in range(8)
+    ]
+    things = ["天文台", "図書館", "郵便局", "温泉", "空港", "病院", "鮪", "太鼓", "テニス"]
+    topics = find_topics(texts + [f"{thing}{'！' * n}" for thing in things for n in range(8)])
+    assert len(topics.clusters) == 12 and len(topics.themes) == 10
+    assert len(read) == 12 * 8 + len(texts)
 
 
 def test_an_answer_about_two_things_has_a_second_topic(comments):
