@@ -88,7 +88,7 @@ class Namer:
         ranked = sorted(
             (said for said, count in support.items() if count >= fewest),
             key=lambda said: (
-                -_worth(*said, is_common=said in common) * support[said] ** COVERAGE_POWER,
+                -_worth(said[0], said[1], said in common) * support[said] ** COVERAGE_POWER,
                 said,
             ),
         )

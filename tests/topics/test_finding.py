@@ -171,27 +171,16 @@ def test_a_number_of_topics_is_kept_without_a_dump(survey_rows):
     assert len(find_topics(samples.SURVEY, options=FacetOptions(clusters=14)).clusters) == 14
 
 
-def test_a_text_is_read_for_its_phrases_only_once_for_its_topic_and_once_for_its_theme(monkeypatch):
-    """Of a large file, the texts are too many to remember."""
-    monkeypatch.setattr("cluster_label.topics.labels.TEXTS_REMEMBERED", 0)
-    read, of = [], Phrases.of
-    monkeypatch.setattr(Phrases, "of", lambda self, words: read.append(words) or of(self, words))
-    texts = [
-        f"{thing}、{thing}、{thing}。果物{'！' * n}" for thing in ("林檎", "蜜柑", "葡萄") for n in range(8)
-    ]
-    things = ["天文台", "図書館", "郵便局", "温泉", "空港", "病院", "鮪", "太鼓", "テニス"]
-    topics = find_topics(texts + [f"{thing}{'！' * n}" for thing in things for n in range(8)])
-    assert len(topics.clusters) == 12 and len(topics.themes) == 10
-    assert len(read) == 12 * 8 + len(texts)
-
-
 def test_an_answer_about_two_things_has_a_second_topic(comments):
     frame = find_topics([*comments, "図書館の蔵書が古く、バスも不便。", "猫が好き"]).to_frame()
     assert {frame.label[30], frame.second_label[30]} == {"図書館", "バス"}
     assert frame.second_label.count() == 1 and frame.status[31] == "ungrouped"
 
 
-def test_many_topics_get_ten_themes():
+def test_many_topics_get_ten_themes_and_a_text_is_read_once_for_each(monkeypatch):
+    monkeypatch.setattr("cluster_label.topics.labels.TEXTS_REMEMBERED", 0)  # as if they were too many
+    read, phrases_of = [], Phrases.of
+    monkeypatch.setattr(Phrases, "of", lambda self, words: read.append(words) or phrases_of(self, words))
     kinds = {
         "果物": "林檎 蜜柑 葡萄",
         "魚": "鮪 鰹 秋刀魚",
@@ -208,6 +197,7 @@ def test_many_topics_get_ten_themes():
     assert len(topics.clusters) == 18
     assert sorted(theme.size for theme in topics.themes) == [8] * 6 + [24] * 4
     assert {theme.label for theme in topics.themes} == {*kinds, *lone}
+    assert len(read) == 18 * 8 + 4 * 24
 
 
 @pytest.mark.parametrize("options", [FacetOptions(), FacetOptions("paper"), FacetOptions(clusters=3)])
