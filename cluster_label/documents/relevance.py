@@ -1,11 +1,13 @@
 """Which words of a query count, and how well a document answers them. All scores are the engine's BM25."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from cluster_label.documents.query import Query
 from cluster_label.text import Analyzer, located
 from cluster_label.text.phrases import SPANS_FIELD, WORDS_FIELD
+from cluster_label.text.spelling import KANJI
 from cluster_label.text.words import COUNTER, LETTER, ORDINAL_PREFIX, PREFIX, SUFFIX, Word, terms_of
 
 # Beside the words of the title and the body, which weigh 1.
@@ -14,15 +16,20 @@ EXACT_TITLE_WEIGHT = 8.0  # the query is the title: 特許法, and not 特許法
 BODY_BIGRAMS_WEIGHT = 0.3  # they see word order, and names that Sudachi splits wrongly
 TITLE_BIGRAMS_WEIGHT = 0.15
 WORD_PAIRS_WEIGHT = 0.2
+SUBJECT_IN_TITLE_WEIGHT = 0.8  # the title has the first compound, which is what most questions are about
+LATER_SUBJECT = 0.5  # times that, for each compound that comes before
+VERB_KANJI_WEIGHT = 0.5  # people ask with 売る and 働く where documents say 販売 and 労働
 MOST_OF_A_SENTENCE = "75%"
 
 # OpenSearch allows 1,024 clauses in a query, and each word, pair and bigram is one.
 MAX_SCORED_WORDS = 60
 MAX_SCORED_CHARACTERS = 150
+ASKING_CHARACTERS = 40  # a question has named its subject by then
 
 _QUESTION_WORDS = {"何", "誰", "何処", "何時", "何故", "幾", "幾つ", "幾ら", "何方", "如何", "どう"}
 _AFFIXES = {PREFIX, ORDINAL_PREFIX, SUFFIX, COUNTER}
 _JOINING = ("noun", "number")
+_KANJI = re.compile(f"[{KANJI}]")
 
 
 def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
@@ -32,40 +39,48 @@ def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
     short = [
         phrase for phrase, upto in zip(phrases, lengths, strict=True) if upto <= 2 * MAX_SCORED_CHARACTERS
     ]
-    in_title = {"operator": "and", "boost": WHOLE_TITLE_WEIGHT}
     return [
-        {"match": {WORDS_FIELD: " ".join(terms.split()[: 2 * MAX_SCORED_WORDS])}},
-        *({"match": {"title": {"query": phrase, **in_title}}} for phrase in short),
+        _match(WORDS_FIELD, " ".join(terms.split()[: 2 * MAX_SCORED_WORDS])),
+        *(_match("title", phrase, WHOLE_TITLE_WEIGHT, operator="and") for phrase in short),
         *_is_the_title(" ".join(phrases), *phrases[:1]),
     ]
 
 
 def sentence_scores(analyzer: Analyzer, text: str) -> list[Query]:
     """The `should` clauses that order documents which hold only some of a text's words."""
-    units = [unit for _, _, unit in located(analyzer.words(text), shortest=True)]
-    words = dict.fromkeys(
-        unit.terms for unit in units if _has_meaning(unit, analyzer) and not _is_light(unit)
-    )
+    units = list(located(analyzer.words(text), shortest=True))
+    weighty = [unit for unit in units if _has_meaning(unit.word, analyzer) and not _is_light(unit.word)]
+    words = dict.fromkeys(unit.word.terms for unit in weighty)
     pairs = dict.fromkeys(
-        first.key + second.key
-        for first, second in pairwise(units)
-        if first.terms in words and second.terms in words
+        first.word.key + second.word.key for first, second in pairwise(weighty) if first.end == second.start
     )
     opening = text[:MAX_SCORED_CHARACTERS]
-    most = {"minimum_should_match": MOST_OF_A_SENTENCE, "boost": WHOLE_TITLE_WEIGHT}
+    # A polite ending such as もらえますか is rare in documents, so its bigrams would score high.
+    without_ending = opening[: weighty[-1].end] if weighty else opening
+    verbs = [word.surface for _, end, word in weighty if _inflects(word) and end <= ASKING_CHARACTERS]
     return [
-        {"match": {WORDS_FIELD: " ".join([*words][:MAX_SCORED_WORDS])}},
-        {
-            "match": {
-                SPANS_FIELD: {"query": " ".join([*pairs][:MAX_SCORED_WORDS]), "boost": WORD_PAIRS_WEIGHT}
-            }
-        },
-        {"match": {"body": {"query": opening, "boost": BODY_BIGRAMS_WEIGHT}}},
-        {"match": {"title": {"query": opening, "boost": TITLE_BIGRAMS_WEIGHT}}},
-        {"match": {"title": {"query": opening, **most}}},
-        {"match": {"title": {"query": opening, "operator": "and", "boost": WHOLE_TITLE_WEIGHT}}},
+        _match(WORDS_FIELD, " ".join([*words][:MAX_SCORED_WORDS])),
+        _match(SPANS_FIELD, " ".join([*pairs][:MAX_SCORED_WORDS]), WORD_PAIRS_WEIGHT),
+        _match("body", without_ending, BODY_BIGRAMS_WEIGHT),
+        _match("body", " ".join(dict.fromkeys(_KANJI.findall("".join(verbs)))), VERB_KANJI_WEIGHT),
+        _match("title", without_ending, TITLE_BIGRAMS_WEIGHT),
+        _match("title", opening, WHOLE_TITLE_WEIGHT, minimum_should_match=MOST_OF_A_SENTENCE),
+        _match("title", opening, WHOLE_TITLE_WEIGHT, operator="and"),
+        *_subjects_in_title(analyzer, text[:ASKING_CHARACTERS]),
         *_is_the_title(text),
     ]
+
+
+def _match(field: str, text: str, boost: float = 1, **options: str) -> Query:
+    return {"match": {field: {"query": text, "boost": boost, **options}}}
+
+
+def _subjects_in_title(analyzer: Analyzer, text: str) -> Iterator[Query]:
+    for earlier, names in enumerate(filter(None, map(_names_in, _compounds(analyzer, text)))):
+        for name in dict.fromkeys(names):
+            tokens = 1 if name.isascii() else max(len(name) - 1, 1)  # whose scores the engine adds up
+            weight = SUBJECT_IN_TITLE_WEIGHT * LATER_SUBJECT**earlier
+            yield _match("title", name, weight / tokens, operator="and")
 
 
 def _is_the_title(*texts: str) -> list[Query]:
@@ -81,13 +96,7 @@ def telling_words(analyzer: Analyzer, text: str) -> list[str]:
     something. 茅ヶ崎市の猫を探す gives 茅ヶ崎市, 茅ヶ崎 and 猫, but not 市,
     which is only the end of a word."""
     compounds = list(_compounds(analyzer, text))
-    names = [
-        unit.surface
-        for compound in compounds
-        for word in compound
-        for unit in (word, *word.parts)
-        if _is_a_name(unit) and (len(unit.surface) > 1 or [unit] == compound)
-    ]
+    names = [name for compound in compounds for name in _names_in(compound)]
     return list(dict.fromkeys(names or map(_spelling, compounds)))[:MAX_SCORED_WORDS]
 
 
@@ -106,6 +115,15 @@ def _compounds(analyzer: Analyzer, text: str) -> Iterator[list[Word]]:
             yield from [list(series)] if joins else ([word] for word in series)
 
 
+def _names_in(compound: list[Word]) -> list[str]:
+    return [
+        unit.surface
+        for word in compound
+        for unit in (word, *word.parts)
+        if _is_a_name(unit) and (len(unit.surface) > 1 or [unit] == compound)
+    ]
+
+
 def _spelling(compound: list[Word]) -> str:
     if compound[0].part_of_speech in _JOINING:
         return "".join([word.surface for word in compound])
@@ -120,6 +138,10 @@ def _has_meaning(word: Word, analyzer: Analyzer) -> bool:
 def _is_light(word: Word) -> bool:
     """もらえる and よい say little, but are rare in formal texts, and so would score high."""
     return word.part_of_speech not in _JOINING and all("ぁ" <= letter <= "ゟ" for letter in word.surface)
+
+
+def _inflects(word: Word) -> bool:
+    return word.part_of_speech in ("verb", "adjective")
 
 
 def _is_a_name(word: Word) -> bool:

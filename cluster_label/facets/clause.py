@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from cluster_label.documents.query import Query, parse_query
 from cluster_label.errors import InputError, check_range
 from cluster_label.facets.corpus.protocol import Target
-from cluster_label.facets.matching import all_words, best_partial, check_match_mode, wants_more
+from cluster_label.facets.matching import answer_query, check_match_mode
 from cluster_label.facets.narrowing import finds_any
-from cluster_label.facets.notices import ANY_WORD, PARTIAL, SENTENCE
 from cluster_label.facets.results import Notice
 
 CLAUSE = "cluster_label"
@@ -68,19 +67,19 @@ class _Expander:
             )
         check_match_mode(mode := options.get("match", "auto"))
         items, excludes = parse_query(options["query"]), not _AGAINST.isdisjoint(path)
-        matching = all_words(self._target, items)
-        may_relax = mode != "all" and not excludes
-        is_sentence = may_relax and mode == "auto" and wants_more(self._target, items)
-        if is_sentence or (
-            may_relax and (mode == "any" or not finds_any(self._target, matching.search["query"]))
-        ):
-            matching = best_partial(self._target, items, self._params) or matching
-        if matching.is_partial:
-            self.notices = [ANY_WORD if mode == "any" else SENTENCE if is_sentence else PARTIAL]
+        matching = answer_query(
+            self._target,
+            items,
+            "all" if excludes else mode,
+            self._params,
+            answer=lambda matching: matching,
+            has_matches=lambda matching: finds_any(self._target, matching.search["query"]),
+        )
         if path[0] in _FIND_THE_HITS and not excludes:
             self.sought += matching.sought
         query = matching.search["query"]
-        if matching.is_partial:
+        if matching.why_partial:
+            self.notices = [matching.why_partial]
             query = {"function_score": {"query": query, "min_score": matching.search["min_score"]}}
         return {"bool": {"must": query, **{key: options[key] for key in _PASSED_ON if key in options}}}
 

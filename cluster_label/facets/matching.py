@@ -1,8 +1,8 @@
 """What a typed query matches: the documents with all its words, or else the best of the rest."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from cluster_label.documents.query import (
     Item,
@@ -14,12 +14,17 @@ from cluster_label.documents.query import (
     to_clauses,
 )
 from cluster_label.documents.relevance import meaningful_phrases, telling_words
+from cluster_label.engine import EngineError
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.protocol import Target
+from cluster_label.facets.notices import ANY_WORD, PARTIAL, SENTENCE, TOO_LONG
+from cluster_label.facets.results import Notice
 
 MATCH_MODES = ("auto", "all", "any")
 WEAKEST_MATCH = 0.5  # the share of the best score that a partial match must reach
 FIRST_PAGE, WEAKEST_FILLER = 10, 0.25  # or this share, to be one of the first ten
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Matching:
     """No use as labels."""
     marked: list[str]
     """To highlight."""
-    is_partial: bool = False
+    why_partial: Notice | None = None
 
 
 def check_match_mode(mode: str) -> None:
@@ -38,8 +43,43 @@ def check_match_mode(mode: str) -> None:
         raise InputError(f"match is auto, all or any, not {mode!r:.100}.")
 
 
-def all_words(
-    target: Target, items: Sequence[Item], within: Sequence[str] = (), filters: Sequence[Query] = ()
+def answer_query(
+    target: Target,
+    items: Sequence[Item],
+    mode: str,
+    params: Mapping[str, Any],
+    *,
+    answer: Callable[[Matching], Answer],
+    has_matches: Callable[[Answer], bool],
+    within: Sequence[str] = (),
+    filters: Sequence[Query] = (),
+) -> Answer:
+    """The `answer` for the documents with all the words or, where `mode` allows, for the partial matches."""
+
+    def partial(why: Notice) -> Answer | None:
+        matching = mode != "all" and _best_partial(target, items, params, within, filters)
+        return answer(replace(matching, why_partial=why)) if matching else None
+
+    if mode == "any" and (found := partial(ANY_WORD)):
+        return found
+    try:
+        if mode == "auto" and _wants_more(target, items) and (found := partial(SENTENCE)):
+            return found
+        found = answer(_all_words(target, items, within, filters))
+        if mode != "auto" or has_matches(found):
+            return found
+    except EngineError as error:
+        # A pasted paragraph needs more clauses than OpenSearch allows. Its partial matches need few.
+        if "maxClauseCount" not in str(error):
+            raise
+        if found := partial(TOO_LONG):
+            return found
+        raise InputError("The query is too long for this engine to match in full. Shorten it.") from None
+    return partial(PARTIAL) or found
+
+
+def _all_words(
+    target: Target, items: Sequence[Item], within: Sequence[str], filters: Sequence[Query]
 ) -> Matching:
     analyzer = target.analyzer
     sought = list(dict.fromkeys([*sought_phrases(items, analyzer), *within]))
@@ -54,7 +94,7 @@ def all_words(
     return Matching(search, sought, list(dict.fromkeys([*marked, *within])))
 
 
-def wants_more(target: Target, items: Sequence[Item]) -> bool:
+def _wants_more(target: Target, items: Sequence[Item]) -> bool:
     """Whether this is a sentence that few documents match in full. Those often just quote it or have its
     words by chance, while its answer lacks one. Filters play no part, so that they only ever narrow."""
     if not is_sentence(items, target.analyzer):
@@ -65,12 +105,12 @@ def wants_more(target: Target, items: Sequence[Item]) -> bool:
     return matches < FIRST_PAGE
 
 
-def best_partial(
+def _best_partial(
     target: Target,
     items: Sequence[Item],
     params: Mapping[str, Any],
-    within: Sequence[str] = (),
-    filters: Sequence[Query] = (),
+    within: Sequence[str],
+    filters: Sequence[Query],
 ) -> Matching | None:
     """The documents that have some of the words, and score above a bar that the best one sets.
 
@@ -102,7 +142,7 @@ def best_partial(
         for phrase in ([term.text] if term.quoted else meaningful_phrases(analyzer, term.text))
     ]
     phrases = list(dict.fromkeys([*marked, *within]))
-    return Matching({**target.ranked(query, ()), "query": query, "min_score": bar}, phrases, phrases, True)
+    return Matching({**target.ranked(query, ()), "query": query, "min_score": bar}, phrases, phrases)
 
 
 def lowest_score(best: Sequence[float]) -> float:

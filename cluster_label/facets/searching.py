@@ -1,29 +1,20 @@
 """A typed query to its results page: matches, a page of them, counts, facets and notices."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.documents.highlights import MAX_FRAGMENT_SIZE, Highlighter
-from cluster_label.documents.query import MAX_QUERY_LENGTH, MAX_TERMS, Item, Query
-from cluster_label.engine import EngineError
+from cluster_label.documents.query import MAX_QUERY_LENGTH, MAX_TERMS, Item
 from cluster_label.errors import InputError, check_range
 from cluster_label.facets.corpus.protocol import Target
 from cluster_label.facets.counts import Counts
 from cluster_label.facets.faceting import facets_of
-from cluster_label.facets.matching import Matching, all_words, best_partial, check_match_mode, wants_more
+from cluster_label.facets.matching import Matching, answer_query, check_match_mode
 from cluster_label.facets.narrowing import filter_clause, sort_clause
-from cluster_label.facets.notices import (
-    ANY_WORD,
-    NO_CLUSTERS,
-    PARTIAL,
-    SENTENCE,
-    TOO_LONG,
-    past_the_end,
-    why_empty,
-)
+from cluster_label.facets.notices import NO_CLUSTERS, past_the_end, why_empty
 from cluster_label.facets.options import MAX_HITS, FacetOptions
-from cluster_label.facets.results import Facets, Notice
+from cluster_label.facets.results import Facets
 
 MAX_COUNTED_FIELDS = 20
 MAX_SORT_FIELDS = 5
@@ -70,7 +61,16 @@ class Search:
 
     def run(self, target: Target) -> Facets:
         filters = [filter_clause(target, field, value) for field, value in self.filters]
-        facets = self._found(target, filters)
+        facets = answer_query(
+            target,
+            self.items,
+            self.match,
+            SEARCH_PARAMS,
+            answer=lambda matching: self._answer(target, matching),
+            has_matches=lambda facets: facets.total > 0,
+            within=self.within,
+            filters=filters,
+        )
         if not facets.total:
             facets.notices = [why_empty(target, self.items, is_narrowed=bool(self.within or filters))]
         elif self.start >= facets.total:
@@ -78,29 +78,6 @@ class Search:
         elif facets.total > 1 and not facets.clusters:
             facets.notices.append(NO_CLUSTERS)
         return facets
-
-    def _found(self, target: Target, filters: Sequence[Query]) -> Facets:
-        if self.match == "any" and (partial := self._partial(target, filters, ANY_WORD)):
-            return partial
-        try:
-            is_sentence = self.match == "auto" and wants_more(target, self.items)
-            if is_sentence and (partial := self._partial(target, filters, SENTENCE)):
-                return partial
-            facets = self._answer(target, all_words(target, self.items, self.within, filters))
-        except EngineError as error:
-            # A pasted paragraph needs more clauses than OpenSearch allows. Its partial matches need few.
-            if "maxClauseCount" not in str(error):
-                raise
-            if partial := self._partial(target, filters, TOO_LONG):
-                return partial
-            raise InputError("The query is too long for this engine to match in full. Shorten it.") from None
-        return facets if facets.total else self._partial(target, filters, PARTIAL) or facets
-
-    def _partial(self, target: Target, filters: Sequence[Query], notice: Notice) -> Facets | None:
-        matching = self.match != "all" and best_partial(
-            target, self.items, SEARCH_PARAMS, self.within, filters
-        )
-        return replace(self._answer(target, matching), notices=[notice]) if matching else None
 
     def _answer(self, target: Target, matching: Matching) -> Facets:
         counts = Counts(target, self.count)
@@ -117,6 +94,7 @@ class Search:
             page=self._page(target, request.get("sort")),
             highlighter=Highlighter(target.analyzer, matching.marked, self.mark, self.fragment_size),
         )
+        facets.notices = [matching.why_partial] if matching.why_partial else []
         answers = facets.response.pop("aggregations", {})
         if self.count:
             facets.response["aggregations"] = counts.results(answers, matching.search, SEARCH_PARAMS)

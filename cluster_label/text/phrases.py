@@ -17,6 +17,8 @@ WORDS_FIELD, SPANS_FIELD = "cluster_label.words", "cluster_label.spans"
 # One character beside a dot may be an affix in the document, as 科 is in タラ科・チゴダラ.
 _SPLIT_BY_CONTEXT = re.compile(r"[ぁ-ゟ.,．，-]|^.・|・.$")
 _KE_OF_A_NAME = re.compile(f"(?<=[{KANJI}])[ヶケヵガ](?=[{KANJI}])(?![月所国年条])")  # not that of 三ヶ月
+_LATIN = "[A-Za-z0-9.Ａ-Ｚａ-ｚ０-９]+"
+_LATIN_ENDS = re.compile(f"^{_LATIN}|{_LATIN}$")
 _PLAIN_ENGLISH = re.compile(r"[A-Za-z '-]+")
 
 
@@ -57,16 +59,37 @@ def _as_spelt(analyzer: Analyzer, text: str, raw_fields: Sequence[str]) -> dict[
     as_words = {"match_phrase": {WORDS_FIELD: " ".join(keys)}}
     if keys and _PLAIN_ENGLISH.fullmatch(text):
         return {"bool": {"should": [as_span, as_words]}} if is_span else as_words
-    as_characters = {"multi_match": {"query": text, "type": "phrase", "fields": list(raw_fields)}}
+    as_characters = _as_characters(text, raw_fields)
     if not keys:
         return as_characters
     # Sudachi may split the phrase differently in context. Its characters find it then.
+    ways = [as_span, as_words, *_in_two_halves(text, found, raw_fields)]
     if _may_open_outside_a_span(found):
-        return {"bool": {"should": [as_span, as_words, as_characters]}}
+        return {"bool": {"should": [*ways, as_characters]}}
     # They must not find 京都の寺 in 東京都の寺: the document needs a word that the phrase begins with.
     beginnings = {"terms": {SPANS_FIELD: list(accumulate(folded[:MAX_SPAN]))}}
     begins_a_word = {"bool": {"should": [beginnings, {"term": {WORDS_FIELD: keys[0]}}]}}
-    return {"bool": {"should": [as_span, as_words, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
+    return {"bool": {"should": [*ways, {"bool": {"filter": [begins_a_word, as_characters]}}]}}
+
+
+def _as_characters(text: str, raw_fields: Sequence[str]) -> dict[str, Any]:
+    return {"multi_match": {"query": text, "type": "phrase", "fields": list(raw_fields)}}
+
+
+def _in_two_halves(text: str, found: Sequence[words.Word], raw_fields: Sequence[str]) -> list[dict[str, Any]]:
+    """For a phrase with a Latin word or number at one end and grammar at the other, such as km、車で.
+
+    Its characters miss 125km、車で, which has the token 125km. Its words do too, since で alone is
+    another word. So it takes the words km 車 and the characters 車で, which overlap.
+    """
+    meant = [word for word in found if word.key]
+    for inwards in (1, -1):
+        *inner, outer = meant[::inwards]
+        is_latin = [_LATIN_ENDS.fullmatch(word.folded) is not None for word in inner]
+        if outer.kind == words.FUNCTION_WORD and is_latin[:1] == [True] and not all(is_latin):
+            as_words = {"match_phrase": {WORDS_FIELD: words.terms_of(inner[::inwards])}}
+            return [{"bool": {"filter": [as_words, _as_characters(_LATIN_ENDS.sub("", text), raw_fields)]}}]
+    return []
 
 
 def _may_open_outside_a_span(found: Sequence[words.Word]) -> bool:

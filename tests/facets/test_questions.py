@@ -142,6 +142,7 @@ def test_a_pasted_text_as_long_as_a_query_may_be_finds_its_document(sample, arti
     text = "".join(article["body"] for article in articles if not article["body"].isascii())
     pasted = re.sub(r"[\s「」]", "", text)[:1000]
     assert ids(sample.search(pasted))[0] in [article["id"] for article in articles[:15]]
+    assert ids(with_clause(sample, {"query": {"cluster_label": pasted}}))[0] == ids(sample.search(pasted))[0]
 
 
 def with_clause(documents, request):
@@ -213,3 +214,26 @@ def test_a_pasted_title_finds_its_document_before_one_that_dwells_on_it(document
         ]
     )
     assert ids(documents.search(title)) == ["law", "rules"]
+
+
+@pytest.mark.parametrize(
+    ("question", "order"),
+    [
+        ("農地を売るには許可がいりますか", ["sale", "lease"]),  # 売る is 販売, though "lease" is shorter
+        ("温泉に許可はいりますか", ["springs", "permits"]),  # the title has the subject, not the second noun
+    ],
+)
+def test_an_everyday_question_finds_a_formal_text(documents, question, order):
+    documents.index(
+        [
+            {"id": "sale", "body": "農地の販売には、知事の許可を要する。"},
+            {"id": "lease", "body": "農地の賃貸には許可を要する。"},
+            {"id": "springs", "title": "温泉規則", "body": "掘削の許可について定める。"},
+            {"id": "permits", "title": "許可規則", "body": "温泉と温泉の掘削を定める。"},
+            {"id": "baths", "title": "温泉案内", "body": "宿を紹介する。"},
+            {"id": "noise", "title": "許可案内", "body": "はい、すぐにまいりますかと尋ねた。"},
+            *({"id": n, "title": "天文台", "body": "彗星を見た。"} for n in range(20)),
+        ]
+    )
+    assert ids(documents.search(question))[0] == order[0]
+    assert [id for id in ids(documents.search(question)) if id in order] == order
