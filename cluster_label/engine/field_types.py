@@ -12,6 +12,8 @@ that: Q1 cannot be both a number and the parent of Q1.1, so one of them is kept 
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations
 from typing import Any, NamedTuple, Self
 
 from cluster_label.engine.fields import field_filter
@@ -27,6 +29,10 @@ MAX_KEYWORD_LENGTH = 256
 MAX_DOTS = 10
 _OTHER_DOT = "．"
 _OURS = ("_", "cluster_label")
+_ENGINES_OWN = re.compile(
+    "cluster_label|_(id|index|type|source|routing|version|seq_no|primary_term|ignored|ignored_source"
+    "|field_names|doc_count|tier|feature|nested_path|data_stream_timestamp)"
+)
 _MAPPED_IN_FORMAT_1 = re.compile(r"(?!cluster_label|url\Z)[^\W_][\w-]*")
 _FORMAT_1_MAX_FIELDS = 200
 
@@ -89,7 +95,14 @@ class FieldTypes(Mapping[str, Field]):
         }
 
     def extended(self, types: Mapping[str, str], own: Collection[str]) -> "FieldTypes":
-        """With those of the fields that are new. `own` are the paths that the kind of index has taken."""
+        """With those of the fields that are new. `own` are the names that the kind of index has taken.
+
+        A field moves if a rebuild has added one to `own` that needs its place.
+        """
+        taken = _own_places(tuple(own))
+        if moving := [n for n, field in self._fields.items() if n not in own and taken.blocks(field.path)]:
+            staying = FieldTypes({n: field for n, field in self._fields.items() if n not in moving})
+            return staying.extended({**types, **{name: self[name].type for name in moving}}, own)
         new = sorted((name for name in types if name not in self), key=lambda name: name.count("."))
         if not new:
             return self
@@ -107,8 +120,7 @@ class FieldTypes(Mapping[str, Field]):
         """Whether the engine can keep a new field there."""
         if path.startswith(_OURS) or path.count(".") > MAX_DOTS or not all(map(str.strip, path.split("."))):
             return False
-        is_taken = any(part in self._paths or part in own for part in (path, *_parents(path)))
-        return not is_taken and path not in self._parents
+        return not (_Places(self._paths, self._parents).blocks(path) or _own_places(tuple(own)).blocks(path))
 
     def restored(self, source: dict[str, Any]) -> dict[str, Any]:
         """A stored source with each field under its own name."""
@@ -148,6 +160,47 @@ class FieldTypes(Mapping[str, Field]):
         self._paths.add(field.path)
         self._parents.update(_parents(field.path))
         self.is_full = len(self._paths) + len(self._parents) >= MAX_FIELDS
+
+
+def own_path(name: str) -> str:
+    """Where the engine keeps a field that a kind maps under its very name: No. becomes No."""
+    return name.rstrip(".")
+
+
+def check_own_names(names: Collection[str]) -> None:
+    """Refuse fields that the engine cannot keep side by side under these very names."""
+    for name in names:
+        parts = own_path(name).split(".")
+        if _ENGINES_OWN.fullmatch(parts[0]):
+            raise InputError(
+                f"The name {parts[0]!r} has a meaning of its own. Rename the field {name!r:.100}."
+            )
+        if not all(map(str.strip, parts)) or len(parts) - 1 > MAX_DOTS:
+            raise InputError(
+                f"The engine reads the dots in {name!r:.100} as a path, and this one has an empty step or "
+                f"more than {MAX_DOTS} dots. Rename that field."
+            )
+    for first, second in combinations(names, 2):
+        if _own_places((first,)).blocks(own_path(second)):
+            raise InputError(
+                f"The engine reads dots as a path, so it cannot have both the field {first!r:.100} and "
+                f"{second!r:.100}. Rename one of them."
+            )
+
+
+class _Places(NamedTuple):
+    paths: Collection[str]
+    parents: Collection[str]
+
+    def blocks(self, path: str) -> bool:
+        """Whether a field there would be one of these, inside one, or around one."""
+        return path in self.parents or any(part in self.paths for part in (path, *_parents(path)))
+
+
+@lru_cache
+def _own_places(names: tuple[str, ...]) -> _Places:
+    paths = set(map(own_path, names))
+    return _Places(paths, {parent for path in paths for parent in _parents(path)})
 
 
 def _parents(path: str) -> list[str]:

@@ -15,7 +15,7 @@ from cluster_label.documents.filters import (
 )
 from cluster_label.documents.query import Query
 from cluster_label.engine import Manifest, field_filter
-from cluster_label.engine.field_types import FieldTypes
+from cluster_label.engine.field_types import FieldTypes, own_path
 from cluster_label.errors import ConflictError, InputError, check_range
 from cluster_label.files.table import listed
 from cluster_label.ranking import limits, stored
@@ -46,7 +46,7 @@ def ordered_field(manifest: Manifest, schema: Schema, name: str) -> Field | None
     """The field, if it has a type to range or sort by. Raises if there is no such field at all."""
     types, own = FieldTypes.of(manifest), ("id", "name", "area", *schema.fields, "lat", "lon")
     if name in (*schema.numbers, "lat", "lon"):
-        return Field(name, NUMBER)
+        return Field(own_path(name), NUMBER)
     if name in own:
         return None
     try:
@@ -62,7 +62,7 @@ def _clause(manifest: Manifest, schema: Schema, name: str, value: Any) -> Query:
     if field and (in_range := range_query(name, field, value)):
         return in_range
     if name in (*schema.numbers, "lat", "lon"):
-        return {"range": {name: number_bounds(name, Range(value, value))}}
+        return {"range": {own_path(name): number_bounds(name, Range(value, value))}}
     if wanted and wanted.has_ordered_ends:
         raise InputError(f"The field {name!r} is not one of numbers or dates, so it has no range {wanted}.")
     if name == "area":

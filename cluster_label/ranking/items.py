@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 from cluster_label.engine import Engine, Manifest, ManifestCache, check_generation, index_info, read_manifest
-from cluster_label.engine.field_types import FieldTypes
+from cluster_label.engine.field_types import FieldTypes, check_own_names
 from cluster_label.engine.live import LiveIndex
 from cluster_label.engine.manifest import FORMAT
 from cluster_label.errors import ConflictError, InputError, check_range
@@ -82,6 +82,7 @@ class Items:
         live = LiveIndex(self.engine, self.name, kind)
         base = read_manifest(self.engine, self.name) if append and live.exists() else None
         schema, before = kind.schema(base), Schema.stored_in(base) if base else Schema.of(self.kind)
+        check_own_names(kind.own_fields(base))
         known = {"name", *before.fields, *(FieldTypes.of(base) if base else ())}
         inspection = Inspection(schema, [field for names in named for field in names if field not in known])
         records = inspection.watched(schema.read(source, options))

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from cluster_label.engine import Manifest
+from cluster_label.engine.field_types import own_path
 from cluster_label.errors import InputError, check_range
 from cluster_label.files import ReadOptions, Record, Source, read_items
 from cluster_label.ranking import limits
@@ -69,7 +70,7 @@ class Schema:
     @property
     def raw_text_fields(self) -> list[str]:
         """Those that the engine holds as characters."""
-        return ["name", *self.texts, *(f"{field}.text" for field in self.categories)]
+        return ["name", *map(own_path, self.texts), *(f"{own_path(field)}.text" for field in self.categories)]
 
     @property
     def fields(self) -> tuple[str, ...]:
