@@ -134,6 +134,23 @@ def test_on_listings_with_only_a_genre_and_a_price_band(restaurants):
         assert (item.budget_percentile == 0) == (item.budget_text == "～￥999")
 
 
+def test_bland_words_are_no_reason(restaurants):
+    texts = [
+        "駅の近くの人気の店。テラスがある。",
+        "テラスが人気のお店。",
+        "近くの人気の店。",
+        "Good places with a terrace.",
+    ]
+    texts += ["A terrace, and good places.", *["静かな個室。"] * 5]
+    restaurants.index({"id": n, "name": f"{n}", "area": "町", "description": t} for n, t in enumerate(texts))
+
+    def shared(liked):
+        hits = restaurants.rank(liked, "町").hits
+        return {hit.item.id: r.values for hit in hits for r in hit.reasons if r.kind == "words"}
+
+    assert (shared("0"), shared("3")) == ({"1": ["テラス"]}, {"4": ["terrace"]})
+
+
 @pytest.mark.parametrize("messages", [*SENTENCES.values(), *NOTES.values()])
 def test_each_language_states_the_same_values(messages):
     assert tuple(messages) == LANGUAGES

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cluster_label.documents.query import Query, parse_query, to_clauses
 from cluster_label.ranking.attributes import names
 from cluster_label.ranking.attributes.base import Attribute, Comparison, Features
+from cluster_label.ranking.attributes.bland import is_bland
 from cluster_label.ranking.attributes.terms import Vocabulary
 from cluster_label.ranking.dimensions import Floats, unit
 from cluster_label.ranking.reasons import MOST_VALUES, Reason
@@ -75,7 +76,7 @@ class Text(Attribute[Words, TextState]):
         )
         categories = set(map(fold_name, item.categories))  # they have a reason of their own
         words = [w for w in item.keywords if liked[w] > disliked[w] and fold_name(w) not in categories]
-        words.sort(key=lambda word: -liked[word])
+        words = sorted((word for word in words if not is_bland(word)), key=lambda word: -liked[word])
         return Reason("words", contribution, words[:MOST_VALUES]) if words else None
 
 
