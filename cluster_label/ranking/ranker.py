@@ -11,11 +11,12 @@ from cluster_label.ranking import explaining, filters, limits, queries, tastes
 from cluster_label.ranking.areas import Area
 from cluster_label.ranking.attributes.base import Comparison
 from cluster_label.ranking.bands import agree_on_a_band
+from cluster_label.ranking.linear_models import Examples
 from cluster_label.ranking.lookup import Lookup
 from cluster_label.ranking.reasons import NOTES
 from cluster_label.ranking.results import Hit, Ranking
 from cluster_label.ranking.stored import EngineHit, Item, vector_field
-from cluster_label.ranking.training import examples_of, learn
+from cluster_label.ranking.training import learn
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,12 @@ class Ranker:
         narrowing = self._narrowing(index, areas)
         liked, disliked, missing = self._examples(index)
         good, bad = index.items(liked), index.items(disliked)
-        weights = queries.shortened(learn(index, self.method, liked, disliked))
+        weights, examples = learn(index, self.method, liked, disliked)
+        weights = queries.shortened(weights)
         excluded = [*(example.id for example in good + bad), *self.exclude]
         query = queries.ranking_query(field, weights, model, narrowing, excluded)
         query |= {"from": self.start, "size": self.size}
-        found, total, lifts = self._page(index, query, self._tastes(index, liked, good))
+        found, total, lifts = self._page(index, query, self._tastes(index, examples, good))
 
         items = index.items(found)
         parts = explaining.contributions(model, items, field.read(found, model.dimensions.count), weights)
@@ -116,12 +118,11 @@ class Ranker:
         missing = [text for text, hit in zip(wanted, hits, strict=True) if not hit]
         return list(liked.values()), list(disliked.values()), missing
 
-    def _tastes(self, index: Lookup, hits: list[EngineHit], liked: list[Item]) -> tastes.Tastes | None:
+    def _tastes(self, index: Lookup, examples: Examples, liked: list[Item]) -> tastes.Tastes | None:
         """None if the examples agree on a number: that is then their taste, whatever their categories."""
         attributes = index.model.schema.category_attributes
         if not (self.method == "default" and attributes and (found := tastes.Tastes(attributes[0], liked))):
             return None
-        examples = examples_of(index, hits)
         agreed = (
             agree_on_a_band(examples.vectors[:, knots], examples.area_means[:, knots])
             for knots in index.model.dimensions.places

@@ -12,23 +12,27 @@ from cluster_label.ranking.lookup import Lookup
 from cluster_label.ranking.stored import EngineHit
 
 
-def learn(index: Lookup, method: str, liked: Sequence[EngineHit], disliked: Sequence[EngineHit]) -> Floats:
-    """Only the SVMs ask the engine for anything more."""
+def learn(
+    index: Lookup, method: str, liked: Sequence[EngineHit], disliked: Sequence[EngineHit]
+) -> tuple[Floats, Examples]:
+    """The weights, and the liked examples' vectors. Only the SVMs ask the engine for anything more."""
     model, dimensions = index.model, index.model.dimensions
-    positives, negatives = examples_of(index, liked), examples_of(index, disliked)
+    positives, negatives = _examples_of(index, liked), _examples_of(index, disliked)
     if method == "default":
-        return linear_models.default(
+        weights = linear_models.default(
             positives, negatives, dimensions, model.spread, has_places=model.has_places
         )
-    if method == "nns":
-        return linear_models.nns(positives.vectors, negatives.vectors, dimensions)
-    areas = sorted({hit["_source"]["area"] for hit in liked})
-    rest = _rest_of(index, areas, [hit["_id"] for hit in (*liked, *disliked)])
-    used = dimensions.x if method == "svm" else dimensions.x_and_phi
-    return linear_models.svm(positives.vectors, rest, negatives.vectors, used)
+    elif method == "nns":
+        weights = linear_models.nns(positives.vectors, negatives.vectors, dimensions)
+    else:
+        areas = sorted({hit["_source"]["area"] for hit in liked})
+        rest = _rest_of(index, areas, [hit["_id"] for hit in (*liked, *disliked)])
+        used = dimensions.x if method == "svm" else dimensions.x_and_phi
+        weights = linear_models.svm(positives.vectors, rest, negatives.vectors, used)
+    return weights, positives
 
 
-def examples_of(index: Lookup, hits: Sequence[EngineHit]) -> Examples:
+def _examples_of(index: Lookup, hits: Sequence[EngineHit]) -> Examples:
     hits = sorted(hits, key=lambda hit: hit["_id"])
     vectors = stored.vector_field(index.engine).read(hits, index.model.dimensions.count)
     return Examples(vectors, np.array([index.model.mean(hit["_source"]["area"]) for hit in hits]))
