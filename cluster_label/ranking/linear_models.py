@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cluster_label.ranking.bands import band_weights
+from cluster_label.ranking.bands import Band, find_band
 from cluster_label.ranking.dimensions import Dimensions, Floats
 from cluster_label.ranking.packing import HALF
 
@@ -22,6 +22,9 @@ OWN_EMPHASIS = {"text": 2.0, "categories": 2.4, "number": 4.0}
 RELATIVE_EMPHASIS = {"text": 2.0, "categories": 0.3, "number": 0.6}
 FREQ_EMPHASIS = 1.0
 BAND_WEIGHT = 0.09
+NUMBER_WEIGHT = 1.5  # of the numbers' part of the discriminant
+# The most that a band takes from the discriminant: of words and categories, of its number, of other numbers.
+EXPLAINED_TERMS, EXPLAINED_NUMBER, EXPLAINED_OTHERS = 0.9, 0.7, 0.35
 LEAST_LENGTH = 16.0  # of the discriminant of one example
 USUAL_TEXT_VARIANCE = 0.14
 _MOST_TEXT_BOOST = 3
@@ -78,7 +81,7 @@ def emphasis(dimensions: Dimensions, variances: Floats) -> Floats:
             for kind, point in zip(dimensions.kind, dimensions.point, strict=True)
         ]
     )
-    scale[dimensions.phi.stop :] = 0  # places are for `band_weights`
+    scale[dimensions.phi.stop :] = 0  # places are for `find_band`
     # The larger the vocabulary, the less of the text survives reduction. The rest must speak for it.
     is_text = (dimensions.point == "") & (dimensions.kind == "text")
     boost = np.sqrt(USUAL_TEXT_VARIANCE / (variances[is_text].sum() or 1))
@@ -90,16 +93,55 @@ def default(
     liked: Examples, disliked: Examples, dimensions: Dimensions, spread: Spread, *, has_places: bool
 ) -> Floats:
     """A discriminant on (x, phi), and for each number the band that the examples lie in."""
-    weights = discriminant(liked, disliked, dimensions, spread)
+
+    def bands_of(examples: Examples) -> list[Band]:
+        vectors, means = examples.vectors, examples.area_means
+        return [find_band(vectors[:, k], means[:, k], is_relative=has_places) for k in dimensions.places]
+
+    bands, weights = bands_of(liked), discriminant(liked, disliked, dimensions, spread)
     # Examples that hardly differ from their area, such as one with just a middling price, must not be
     # scaled up into a taste for the extreme.
-    weights /= max(float(np.linalg.norm(weights)), LEAST_LENGTH / np.sqrt(len(liked)))
-    for knots in dimensions.places:
-        for examples, weight in ((liked, BAND_WEIGHT), (disliked, -DISLIKE_WEIGHT * BAND_WEIGHT)):
-            if examples:
-                places, means = examples.vectors[:, knots], examples.area_means[:, knots]
-                weights[knots] += weight * band_weights(places, means, is_relative=has_places)
+    length = max(float(np.linalg.norm(weights)), LEAST_LENGTH / np.sqrt(len(liked)))
+    of_liked = discriminant(liked, disliked[[]], dimensions, spread) if disliked else weights
+    weights = (weights - explained_away(liked, bands, dimensions) * of_liked) / length
+    weights[dimensions.kind == "number"] *= NUMBER_WEIGHT
+    for knots, band in zip(dimensions.places, bands, strict=True):
+        weights[knots] += BAND_WEIGHT * band.weights
+    if disliked:
+        for knots, band in zip(dimensions.places, bands_of(disliked), strict=True):
+            weights[knots] -= DISLIKE_WEIGHT * BAND_WEIGHT * band.weights
     return weights
+
+
+def explained_away(liked: Examples, bands: Sequence[Band], dimensions: Dimensions) -> Floats:
+    """For each dimension, the share of the discriminant that the bands make needless.
+
+    Where five hotels were chosen for their rating, it is chance that three are inns. Words and categories
+    then count only as far as all examples are alike in them. Many examples leave less to chance.
+    """
+    chances = [band.chance**2 for band in bands]  # squared, so that a mere suspicion takes little
+    deviations = (liked.vectors - liked.area_means)[:, dimensions.x]
+    blocks = np.split(deviations, np.cumsum(dimensions.widths)[:-1], axis=1)
+    of_numbers, of_any = iter(chances), max(chances, default=0)
+    shares = [
+        max(EXPLAINED_NUMBER * next(of_numbers), EXPLAINED_OTHERS * of_any)
+        if kind == "number"
+        else EXPLAINED_TERMS * of_any * (1 - likeness(block))
+        for kind, block in zip(dimensions.kinds, blocks, strict=True)
+    ]
+    explained: Floats = np.take(shares, dimensions.attribute) * min(PRIOR_EXAMPLES / len(liked), 1)
+    return explained
+
+
+def likeness(deviations: Floats) -> float:
+    """The mean dot product of two different rows over its root mean square, if that is positive.
+
+    It is 1 if all pairs have equally much in common, however little, and near 0 if only chance joins them.
+    """
+    pairs = (deviations @ deviations.T)[np.triu_indices(len(deviations), 1)]
+    if not len(pairs):
+        return 1
+    return max(float(pairs.mean() / max(np.sqrt(np.square(pairs).mean()), _NEXT_TO_NOTHING)), 0)
 
 
 def discriminant(liked: Examples, disliked: Examples, dimensions: Dimensions, spread: Spread) -> Floats:

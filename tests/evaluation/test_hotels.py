@@ -57,7 +57,7 @@ def index(engine, rows):
     [
         ("size_place > 0.8 and walk_place <= 0.25", 0.8),
         # Five minutes is an ordinary walk in 大阪, so its examples hardly show that the walk matters.
-        ("rating >= 4.6 and walk <= 5", 0.6),
+        ("rating >= 4.6 and walk <= 5", 0.7),
         ("rating >= 4.6", 0.9),
         ("about.str.contains('サウナ')", 0.8),
     ],
