@@ -19,6 +19,7 @@ _UNSAFE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udff
 # The library's messages name an option as Python does: "the option `skip_bad`" is --skip-bad here.
 _OPTION = re.compile(r"[Tt]he option `(\w+)`(?:, as(?= ))?")
 _FLAGS = {"columns": "column", "filters": "filter", "excluded_labels": "exclude-label"}
+_FLAGS |= {"allowed_origins": "allow-origin", "allowed_hosts": "allow-host"}
 
 
 def printable(text: object) -> str:

@@ -4,7 +4,7 @@ The engine reads a doc value without unpacking the stored documents, at a third 
 with the title "ダム" and the body "建設" is "2 2 a7ダム建設", in UTF-16 since that is shortest for Japanese.
 """
 
-import binascii
+import pybase64
 
 TEXT_COPY_FIELD = "cluster_label.text"
 
@@ -22,9 +22,9 @@ def read_text_copy(value: str) -> tuple[str, str, str]:
 
 
 def as_binary(data: bytes | memoryview) -> str:
-    return binascii.b2a_base64(data, newline=False).decode()
+    return pybase64.b64encode_as_string(data)
 
 
 def from_binary(value: str) -> bytes:
     """Some engines leave out base64's padding."""
-    return binascii.a2b_base64(value + "==")
+    return pybase64.b64decode(value + "=" * (-len(value) % 4), validate=True)  # its fast way

@@ -8,8 +8,10 @@ index stores as mentions. Only where a phrase may begin and no mention does are 
     analysed        ..^^....             and 東京|都 has no word that begins at 京
 """
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from cluster_label.text.mentions import Mentions
 from cluster_label.text.words import HIRAGANA, Located, Word, is_particle
 
 CONTEXT = 10  # characters analysed on each side of a phrase
+SKIPPED = 2  # spaces and signs inside a phrase, beyond one word for each of its characters
 LATIN_ANCHOR = 4  # letters that a word shares with its inflections
 SEARCHED_OPENING = 2_000  # characters analysed of a text in which nothing else was found
 
@@ -58,12 +61,13 @@ class Marker:
             unknown = [a.start() for a in self._anchors.finditer(text) if known.get(a.start(), 0) < a.end()]
             if marks and not unknown:
                 continue
-            for place in unknown[: self._most_analysed]:
-                part, offset = (title, 0) if place < body_start else (body, body_start)
-                marks += self._at(part, place - offset, offset)
+            del unknown[self._most_analysed :]
+            in_body = [place - body_start for place in unknown if place >= body_start]
+            marks += self._at(title, [place for place in unknown if place < body_start], 0)
+            marks += self._at(body, in_body, body_start)
             if not marks:  # it matched in a spelling that no anchor foresaw
-                marks += self._anywhere(title[:SEARCHED_OPENING], 0)
-                marks += self._anywhere(body[:SEARCHED_OPENING], body_start)
+                marks += self._within(title[:SEARCHED_OPENING], 0, range(SEARCHED_OPENING))
+                marks += self._within(body[:SEARCHED_OPENING], body_start, range(SEARCHED_OPENING))
             marks.sort()
         return found
 
@@ -78,20 +82,21 @@ class Marker:
             found[owner].append((start, start + length, self._by_feature[key]))
         return found
 
-    def _at(self, text: str, start: int, offset: int) -> Iterator[Mark]:
-        left = max(0, start - CONTEXT)
-        around = text[left : start + self._longest + CONTEXT]
-        units = [unit for unit in self._units(around) if unit.start >= start - left]
-        if units and units[0].start == start - left:
-            yield from self._beginning_with(units, around, offset + left)
+    def _at(self, text: str, places: list[int], offset: int) -> Iterator[Mark]:
+        """Places whose surroundings overlap are analysed together."""
+        reach, first = self._longest + CONTEXT, 0
+        for end, (place, following) in enumerate(pairwise([*places, math.inf]), 1):
+            if following - CONTEXT > place + reach:
+                left = max(0, places[first] - CONTEXT)
+                starts = {start - left for start in places[first:end]}
+                yield from self._within(text[left : places[end - 1] + reach], offset + left, starts)
+                first = end
 
-    def _anywhere(self, text: str, offset: int) -> Iterator[Mark]:
-        units = self._units(text)
-        for first in range(len(units)):
-            yield from self._beginning_with(units[first : first + self._longest], text, offset)
-
-    def _units(self, text: str) -> list[Located]:
-        return list(located(self._analyzer.words(text), shortest=True))
+    def _within(self, text: str, offset: int, starts: Container[int]) -> Iterator[Mark]:
+        units = list(located(self._analyzer.words(text), shortest=True))
+        for first, unit in enumerate(units):
+            if unit.start in starts:
+                yield from self._beginning_with(units[first : first + self._longest + SKIPPED], text, offset)
 
     def _beginning_with(self, units: Sequence[Located], text: str, offset: int) -> Iterator[Mark]:
         start = units[0].start

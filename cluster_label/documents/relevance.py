@@ -1,13 +1,11 @@
 """Which words of a query count, and how well a document answers them. All scores are the engine's BM25."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from cluster_label.documents.query import Query
 from cluster_label.text import Analyzer, located
 from cluster_label.text.phrases import SPANS_FIELD, WORDS_FIELD
-from cluster_label.text.spelling import KANJI
 from cluster_label.text.words import COUNTER, LETTER, ORDINAL_PREFIX, PREFIX, SUFFIX, Word, terms_of
 
 # Beside the words of the title and the body, which weigh 1.
@@ -29,7 +27,6 @@ ASKING_CHARACTERS = 40  # a question has named its subject by then
 _QUESTION_WORDS = {"何", "誰", "何処", "何時", "何故", "幾", "幾つ", "幾ら", "何方", "如何", "どう"}
 _AFFIXES = {PREFIX, ORDINAL_PREFIX, SUFFIX, COUNTER}
 _JOINING = ("noun", "number")
-_KANJI = re.compile(f"[{KANJI}]")
 
 
 def keyword_scores(analyzer: Analyzer, phrases: Sequence[str]) -> list[Query]:
@@ -58,11 +55,12 @@ def sentence_scores(analyzer: Analyzer, text: str) -> list[Query]:
     # A polite ending such as もらえますか is rare in documents, so its bigrams would score high.
     without_ending = opening[: weighty[-1].end] if weighty else opening
     verbs = [word.surface for _, end, word in weighty if _inflects(word) and end <= ASKING_CHARACTERS]
+    kanji = dict.fromkeys(letter for letter in "".join(verbs) if "一" <= letter <= "鿿")
     return [
         _match(WORDS_FIELD, " ".join([*words][:MAX_SCORED_WORDS])),
         _match(SPANS_FIELD, " ".join([*pairs][:MAX_SCORED_WORDS]), WORD_PAIRS_WEIGHT),
         _match("body", without_ending, BODY_BIGRAMS_WEIGHT),
-        _match("body", " ".join(dict.fromkeys(_KANJI.findall("".join(verbs)))), VERB_KANJI_WEIGHT),
+        _match("body", " ".join(kanji), VERB_KANJI_WEIGHT),
         _match("title", without_ending, TITLE_BIGRAMS_WEIGHT),
         _match("title", opening, WHOLE_TITLE_WEIGHT, minimum_should_match=MOST_OF_A_SENTENCE),
         _match("title", opening, WHOLE_TITLE_WEIGHT, operator="and"),

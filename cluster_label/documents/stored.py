@@ -1,13 +1,13 @@
 """What an index of documents stores besides them: how they were analysed, their fields, and statistics."""
 
 import base64
-import binascii
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
+from cluster_label.documents.copies import from_binary
 from cluster_label.documents.lexicon import Lexicon, analyzer_for
 from cluster_label.documents.statistics import CorpusStatistics
 from cluster_label.engine import Manifest, ManifestCache
@@ -50,5 +50,5 @@ INDICES = ManifestCache(KIND, lambda manifest: (data := IndexData.of(manifest), 
 
 
 def stored_mentions(fields: Mapping[str, list[str]]) -> Mentions:
-    """Decode a hit's doc value. Some engines leave out base64's padding, and an empty value altogether."""
-    return np.frombuffer(binascii.a2b_base64(fields.get(MENTIONS_FIELD, [""])[0] + "=="), np.uint64)
+    """Decode a hit's doc value. Some engines leave out an empty one."""
+    return np.frombuffer(from_binary(fields.get(MENTIONS_FIELD, [""])[0]), np.uint64)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cluster_label.engine import bulk
+from cluster_label.engine.bulk_run import RUN_PATIENCE, Actions, run
 from cluster_label.engine.cache import expire
 from cluster_label.engine.connection import Engine
 from cluster_label.engine.errors import MissingIndexError, NotOursError, UnreachableError
@@ -31,7 +32,6 @@ from cluster_label.engine.names import check_name
 from cluster_label.engine.operations import Outcome, Refresh, Write, Writes, get_records
 from cluster_label.engine.placement import change_in_place
 from cluster_label.engine.rebuild import Build
-from cluster_label.engine.runs import RUN_PATIENCE, Actions, run
 from cluster_label.engine.survey import Survey
 from cluster_label.engine.writer import (
     LONGEST_PAUSE,

@@ -41,7 +41,7 @@ def facets_of(
             searched = time.perf_counter()
             corpus = IndexCorpus(target, request, params, clustered)
             groups = labelled_groups(corpus, sought, options)
-            if groups == _within(groups, corpus.total) and not corpus.has_lost_hits():
+            if groups == _within(groups, corpus.total) and not corpus.queries.has_lost_hits:
                 break
     except EngineError as error:
         # No API says whether a text field has positions, and the engines call their absence a server error.

@@ -7,6 +7,7 @@ from heapq import merge
 
 import numpy as np
 
+from cluster_label.facets.remembered import mentions_of
 from cluster_label.text import Analyzer, mentions
 from cluster_label.text.mentions import Mentions
 
@@ -44,7 +45,7 @@ class Summariser:
     def from_texts(self, texts: Sequence[tuple[str, str]]) -> list[Summary]:
         """Analyse titles and bodies now."""
         short = [(title[:LONGEST_WHOLE_BODY], self._shortened(body)) for title, body in texts]
-        found = self._analyzer.mentions(self._analyzer.split(short))
+        found = mentions_of(self._analyzer, short)
         return [
             Summary(f"{title}\n{body}", len(title), its)
             for (title, body), its in zip(short, found, strict=True)

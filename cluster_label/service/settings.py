@@ -32,15 +32,17 @@ class Settings:
     def __post_init__(self) -> None:
         for name in self.public:
             if not is_plain_name(name):
-                raise InputError(f"--public takes one index or alias, without wildcards, not {name!r}.")
+                raise InputError(f"The option `public` takes names without wildcards, not {name!r}.")
         for origin in self.allowed_origins:
             if not re.fullmatch(r"https?://[a-z0-9.:\[\]_-]+", origin):
                 raise InputError(
-                    f"--allow-origin takes one origin, as in https://example.org, not {origin!r}."
+                    f"The option `allowed_origins` takes origins such as https://example.org, not {origin!r}."
                 )
         for host in self.allowed_hosts:
             if not re.fullmatch(r"[a-z0-9._-]+", host):
-                raise InputError(f"--allow-host takes a name in lower case, without a port, not {host!r}.")
+                raise InputError(
+                    f"The option `allowed_hosts` takes lower-case names without ports, not {host!r}."
+                )
 
     @property
     def is_private(self) -> bool:

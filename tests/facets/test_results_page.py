@@ -11,7 +11,9 @@ from cluster_label import Documents, delete_index, search_with_clusters
 from cluster_label.documents.filters import split_filter
 from cluster_label.errors import InputError
 from cluster_label.facets import Range, Suggestion
+from cluster_label.facets.corpus.indexed import IndexCorpus
 from cluster_label.facets.counts import periods, round_edges
+from cluster_label.text import Analyzer
 
 TOPICS = ["望遠鏡で彗星を観測する", "農場で小麦を収穫する", "港に貨物船が到着する"]
 RECORDS = [
@@ -232,3 +234,31 @@ def test_a_point_in_time_and_a_retriever(ours):
         assert [
             (c.label, c.total) for c in search_with_clusters(engine, ours.name, body).clusters
         ] == expected
+
+
+def test_a_deletion_and_an_addition_between_the_two_requests_leave_the_figures_true(documents, monkeypatch):
+    documents.index(RECORDS[:9])
+    and_queries = IndexCorpus.and_queries
+
+    def after_writes(corpus, questions):
+        monkeypatch.undo()
+        documents.delete("000")
+        documents.index([RECORDS[10]], append=True)
+        return and_queries(corpus, questions)
+
+    monkeypatch.setattr(IndexCorpus, "and_queries", after_writes)
+    facets = documents.search("京都")
+    assert sorted(ids(facets.hits)) == ["001", "002", "003", "004", "005", "006", "007", "008", "010"]
+    assert [(c.total, c.concordance) for c in facets.clusters] == [(4, 1), (3, 1), (2, 1)]
+
+
+def test_another_page_of_a_foreign_index_analyses_only_what_has_changed(theirs, monkeypatch):
+    search = partial(theirs.search, "彗星", title_field="title", body_field="body", size=5)
+    first, analysed, split = search(), [], Analyzer.split
+    monkeypatch.setattr(Analyzer, "split", lambda self, texts: analysed.extend(texts) or split(self, texts))
+    assert search(from_=5).clusters == first.clusters and analysed == []
+    changed = RECORDS[0] | {"title": uuid.uuid4().hex}
+    for record in (changed, RECORDS[0]):
+        theirs.engine.request("PUT", theirs.name, "_doc", "000", body=record, params={"refresh": True})
+        search()
+    assert analysed == [(changed["title"], changed["body"])]

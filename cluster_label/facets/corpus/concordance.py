@@ -23,14 +23,14 @@ class EngineQueries:
         hits: Sequence[Mapping[str, Any]],
     ) -> None:
         self._target, self._hits = target, hits
-        self.counted: set[int] = set()  # how many matches the search had at each request
+        self.has_lost_hits = False  # a write has taken a hit out of the matches
         self._phrases: dict[str, Query] = {}
         # These requests seldom recur, and would push the caller's own out of the engine's cache.
         self._params = {**params, "request_cache": False}
         if "min_score" not in request:
             self._params.pop("search_type", None)
         self._request = {key: value for key, value in request.items() if key in _MATCHING}
-        self._request["track_total_hits"] = True
+        self._request["track_total_hits"] = False
         # Aggregations do not see the post filter where it stands.
         self._narrowing: list[Query] = [request["post_filter"]] if "post_filter" in request else []
         query = request.get("query") or {"match_all": {}}
@@ -57,7 +57,8 @@ class EngineQueries:
             }
             for number, (members, labels) in enumerate(questions)
         }
-        answer = self._aggregate(aggregations)
+        answer = self._aggregate({**aggregations, "left": {"filter": self._these(range(len(self._hits)))}})
+        self.has_lost_hits |= answer["left"]["doc_count"] < len(self._hits)
         answers = [
             [
                 Answer(bucket["members"]["doc_count"], bucket["doc_count"])
@@ -72,11 +73,6 @@ class EngineQueries:
         if label not in self._phrases:
             self._phrases[label] = self._target.phrase(label)
         return self._phrases[label]
-
-    def count_hits_left(self) -> int:
-        """How many of the hits the search still matches."""
-        left = {"left": {"filter": self._these(range(len(self._hits)))}}
-        return int(self._aggregate(left)["left"]["doc_count"])
 
     def aggregate_each(
         self, clusters: list[list[int]], aggregations: Mapping[str, Any]
@@ -93,14 +89,8 @@ class EngineQueries:
                 "narrowed": {"filter": {"bool": {"filter": self._narrowing}}, "aggs": aggregations}
             }
         request = {**self._request, "aggs": aggregations}
-        answer = self._target.engine.search(self._target.name, request, self._params)
-        if self._narrowing:
-            narrowed: dict[str, Any] = answer["aggregations"]["narrowed"]
-            self.counted.add(narrowed["doc_count"])
-            return narrowed
-        total = answer["hits"]["total"]
-        self.counted.add(total["value"] if isinstance(total, dict) else total)
-        return dict(answer["aggregations"])
+        answer = self._target.engine.search(self._target.name, request, self._params)["aggregations"]
+        return dict(answer["narrowed"] if self._narrowing else answer)
 
     def _same_index(self) -> list[Query]:
         """Naming our one index once is cheaper than beside each cluster's ids."""

@@ -24,9 +24,3 @@ class IndexCorpus:
 
     def and_queries(self, questions: list[Question]) -> list[list[Answer]]:
         return self.queries(questions)
-
-    def has_lost_hits(self) -> bool:
-        """Whether a write has taken a hit out of the matches. It asks only if their number has changed."""
-        if self.total is None or self.queries.counted <= {self.total}:
-            return False
-        return self.queries.count_hits_left() < len(self.summaries)
