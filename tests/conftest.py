@@ -122,7 +122,7 @@ def index_name(engine):
     name = f"test-{uuid.uuid4().hex[:12]}"
     yield name
     for index in engine.request("GET", f"{name}*", "_settings", params={"expand_wildcards": "all"}):
-        engine.request("DELETE", index)
+        engine.request("DELETE", index, params={"ignore_unavailable": True})  # a refit may drop it first
 
 
 @pytest.fixture
