@@ -12,6 +12,7 @@ reading aloud. There is no list of phrases to keep, so suggestions follow every 
 """
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -32,6 +33,7 @@ READINGS_FIELD, INITIALS_FIELD = "cluster_label.readings", "cluster_label.initia
 LONGEST_SUGGESTION = 24  # characters
 WHOLE_VOTES = 2  # of a phrase that stands alone, where one inside a longer compound has one
 
+_FOLDED_CODES = np.zeros(sys.maxunicode + 1, np.uint32)  # of each character, or 0 until it has been met
 _TO_KATAKANA = {code: code - ord("ぁ") + ord("ァ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SOUNDS = re.compile(r"[ァ-ヺーa-z0-9]+")
 _HALF_TYPED_KANA = re.compile(
@@ -124,19 +126,15 @@ class Prefix:
 
     def _has_first_character(self, text: str, starts: NDArray[Any]) -> NDArray[np.bool_]:
         firsts = np.frombuffer(text.encode("utf-32-le"), np.uint32)[starts]
-        folded = np.fromiter(map(_folded_code, firsts.tolist()), np.uint32, len(firsts))
-        fits: NDArray[np.bool_] = folded == ord(self._spelling[0])
+        for code in set(firsts[_FOLDED_CODES[firsts] == 0].tolist()):
+            _FOLDED_CODES[code] = ord(fold_spelling(chr(code))[:1] or " ")
+        fits: NDArray[np.bool_] = _FOLDED_CODES[firsts] == ord(self._spelling[0])
         return fits
 
     def _begins(self, phrase: str) -> bool:
         return _folded(phrase).startswith(self._spelling) or (
             bool(self._sound) and _reading(self._analyzer, phrase).startswith(self._in_hiragana)
         )
-
-
-@lru_cache(maxsize=20_000)
-def _folded_code(code: int) -> int:
-    return ord(fold_spelling(chr(code))[:1] or " ")
 
 
 _folded = lru_cache(maxsize=50_000)(fold_spelling)
