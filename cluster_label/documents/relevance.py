@@ -5,8 +5,18 @@ from itertools import accumulate, groupby, pairwise
 
 from cluster_label.documents.query import Query
 from cluster_label.text import Analyzer, located
+from cluster_label.text.latin import is_english_grammar
 from cluster_label.text.phrases import SPANS_FIELD, WORDS_FIELD
-from cluster_label.text.words import COUNTER, LETTER, ORDINAL_PREFIX, PREFIX, SUFFIX, Word, terms_of
+from cluster_label.text.words import (
+    COUNTER,
+    LATIN_GRAMMAR,
+    LETTER,
+    ORDINAL_PREFIX,
+    PREFIX,
+    SUFFIX,
+    Word,
+    terms_of,
+)
 
 # Beside the words of the title and the body, which weigh 1.
 WHOLE_TITLE_WEIGHT = 2.0  # the title has all of a phrase, or most of a sentence
@@ -100,7 +110,7 @@ def telling_words(analyzer: Analyzer, text: str) -> list[str]:
 
 def meaningful_phrases(analyzer: Analyzer, text: str) -> list[str]:
     """What to mark in a partial match: the text's compounds, verbs and telling words."""
-    whole = map(_spelling, _compounds(analyzer, text))
+    whole = [_spelling(compound) for compound in _compounds(analyzer, text) if not _is_light(compound[0])]
     return list(dict.fromkeys([*whole, *telling_words(analyzer, text)]))[:MAX_SCORED_WORDS]
 
 
@@ -129,7 +139,12 @@ def _spelling(compound: list[Word]) -> str:
 
 
 def _has_meaning(word: Word, analyzer: Analyzer) -> bool:
-    is_grammar = word.part_of_speech in ("grammar", "mark", "negation") and word.kind != LETTER
+    if word.kind == LETTER:
+        is_grammar = word.surface in ("a", "I", "t")  # the last as in don't
+    elif word.kind in LATIN_GRAMMAR:
+        is_grammar = is_english_grammar(word) or word.part_of_speech == "negation"
+    else:
+        is_grammar = word.part_of_speech in ("grammar", "mark", "negation")
     return bool(word.key) and not (is_grammar or word.key in _QUESTION_WORDS or analyzer.is_stopped(word))
 
 

@@ -17,7 +17,7 @@ from cluster_label.documents.relevance import meaningful_phrases, telling_words
 from cluster_label.engine import EngineError
 from cluster_label.errors import InputError
 from cluster_label.facets.corpus.protocol import Target
-from cluster_label.facets.notices import ANY_WORD, PARTIAL, SENTENCE, TOO_LONG
+from cluster_label.facets.notices import ANY_WORD, PARTIAL, SENTENCE, TOO_LONG, with_missing_words
 from cluster_label.facets.results import Notice
 
 MATCH_MODES = ("auto", "all", "any")
@@ -58,7 +58,9 @@ def answer_query(
 
     def partial(why: Notice) -> Answer | None:
         matching = mode != "all" and _best_partial(target, items, params, within, filters)
-        return answer(replace(matching, why_partial=why)) if matching else None
+        if not matching:
+            return None
+        return answer(replace(matching, why_partial=with_missing_words(target, items, why)))
 
     if mode == "any" and (found := partial(ANY_WORD)):
         return found

@@ -8,6 +8,7 @@ from typing import Any
 
 from cluster_label.text import compounds, markup, words
 from cluster_label.text.dictionary import UserWord
+from cluster_label.text.latin import is_english_grammar
 from cluster_label.text.mentions import Mentions
 from cluster_label.text.runs import Runs
 from cluster_label.text.spans import span_terms
@@ -96,7 +97,7 @@ class Analyzer:
     def is_stopword(self, text: str) -> bool:
         """Whether a query is better off without it: grammar, punctuation, or one of the user's stop words."""
         found = self.words(text)
-        grammar = all(word.kind in words.LATIN_GRAMMAR or _is_punctuation(word) for word in found)
+        grammar = all(is_english_grammar(word) or _is_punctuation(word) for word in found)
         grammar = grammar or (any(map(_separates, found)) and not self.between_particles(text))
         return grammar or words.normal_form(found) in self.stop_keys
 

@@ -23,7 +23,8 @@ _PIECES = re.compile(
     rf"|[^\W\d_{_LETTERS}]+|.",
     re.DOTALL,
 )
-_STOPWORDS = frozenset(listed("stopwords/english"))
+_FUNCTION_WORDS = frozenset(listed("stopwords/english-grammar"))
+_STOPWORDS = _FUNCTION_WORDS.union(listed("stopwords/english"))
 _ACRONYMS = {"IT", "US", "WHO", "ＩＴ", "ＵＳ", "ＷＨＯ"}  # spelt like stop words
 _GRAMMAR = {
     "of": words.OF,
@@ -44,6 +45,12 @@ _PARTS_OF_SPEECH: dict[str, PartOfSpeech] = {
 def split_latin(text: str, *, folds: bool = True) -> list[Word]:
     """Split at every change between letters, digits and marks, whatever surrounds the text."""
     return list(map(_piece if folds else _unfolded_piece, _PIECES.findall(text)))
+
+
+def is_english_grammar(word: Word) -> bool:
+    """Of the words that are no features, those that a query does not mean either."""
+    is_listed = word.kind in words.LATIN_GRAMMAR and fold(word.surface) in _FUNCTION_WORDS
+    return is_listed or word.kind == words.POSSESSIVE
 
 
 def has_latin(text: str) -> bool:

@@ -237,3 +237,30 @@ def test_an_everyday_question_finds_a_formal_text(documents, question, order):
     )
     assert ids(documents.search(question))[0] == order[0]
     assert [id for id in ids(documents.search(question)) if id in order] == order
+
+
+def test_partial_matches_name_the_words_that_no_document_has(notes):
+    (notice, *_) = notes.search("古本屋の通勤手当は非課税ですか").notices
+    assert (notice.code, notice.words) == ("partial", ("古本屋",))
+    assert notice.message.endswith("partial matches. No document has 古本屋.")
+    assert notes.search("通勤手当は非課税ですか").notices[0].words is None
+
+
+def test_a_word_that_is_too_common_for_a_label_still_counts_in_a_query(documents):
+    bodies = {
+        "pdf": "申請書をPDFで配る。Convert a PDF file.",
+        "paper": "申請書を郵送する。Convert a file.",
+        "down": "The server is down after a login.",
+        "up": "A server.",
+    }
+    documents.index({"id": id, "body": body} for id, body in bodies.items())
+    for query, expected in {
+        "PDF 申請書": "pdf",
+        "server down": "down",
+        "the login of server": "down",
+    }.items():
+        assert ids(documents.search(query, match="all")) == [expected]
+    best = documents.search("How do I convert a PDF file?").hits[0]
+    assert best.highlight["body"] == [
+        "申請書を<em>PDF</em>で配る。<em>Convert</em> a <em>PDF</em> <em>file</em>."
+    ]

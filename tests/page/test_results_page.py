@@ -130,6 +130,7 @@ def test_marks_are_the_services_and_partial_matches_are_named(visit, shop):
     expect(page.get_by_role("note")).to_have_text("There are no facets: no label would narrow these hits.")
     page = visit(index=shop, q="医療費控除の期限はいつですか")
     expect(page.get_by_role("note").first).to_contain_text("best partial matches")
+    expect(page.get_by_role("note").nth(1)).to_have_text("No document has “期限”.")
     expect(page.locator(".status")).to_contain_text("20 partial matches")
 
 

@@ -57,8 +57,12 @@ export function remarks({ answer }, isFacetGone) {
     .map((content) => h("div", { class: "warning", role: "note" }, content));
 }
 
+const withMissingWords = (found) =>
+  found.code === "partial" && found.words ? [found, { ...found, code: "missing_words" }] : found;
+
 function serviceNotices({ notices = [] }) {
   return notices
+    .flatMap(withMissingWords)
     .filter(({ code }) => code !== "past_the_end") // the view turns to the last page
     .map((found) => t.notices[found.code]?.(found) ?? foreignText(found.message, t.serviceWarns));
 }
