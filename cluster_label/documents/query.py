@@ -109,7 +109,7 @@ def sought_phrases(items: Sequence[Item], analyzer: Analyzer) -> list[str]:
 def is_sentence(items: Sequence[Item], analyzer: Analyzer) -> bool:
     """Whether grammar joins several words: 黒部ダムの建設 and `dam repair cost` are keywords still."""
     plain = [item.text for item in items if isinstance(item, Term) and not (item.quoted or item.excluded)]
-    words = [text for text in plain if not analyzer.is_stopword(text)]
+    words = [text for text in plain if not analyzer.is_stopword(text, in_japanese=_has_japanese(items))]
     parts = [part for text in words for part in analyzer.between_particles(text)]
     return len(parts) >= SENTENCE_PARTS and (len(parts) > len(words) or len(plain) > len(words))
 
@@ -179,7 +179,14 @@ def _required(items: Sequence[Item], analyzer: Analyzer) -> list[Item]:
     def counts(item: Item) -> bool:
         if isinstance(item, Group):
             return any(inner.excluded or counts(inner) for inner in item.items)
-        return item.quoted or not analyzer.is_stopword(item.text)
+        return item.quoted or not analyzer.is_stopword(item.text, in_japanese=_has_japanese(items))
 
     required = [item for item in items if not item.excluded]
     return list(filter(counts, required)) or required
+
+
+def _has_japanese(items: Sequence[Item]) -> bool:
+    return any(
+        _has_japanese(item.items) if isinstance(item, Group) else any("ぁ" <= c <= "鿿" for c in item.text)
+        for item in items
+    )

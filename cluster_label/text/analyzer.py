@@ -94,10 +94,15 @@ class Analyzer:
             )
         ]
 
-    def is_stopword(self, text: str) -> bool:
-        """Whether a query is better off without it: grammar, punctuation, or one of the user's stop words."""
+    def is_stopword(self, text: str, *, in_japanese: bool = False) -> bool:
+        """Whether a query is better off without it: grammar, punctuation, or one of the user's stop words.
+
+        In a Japanese query, English grammar is meant: if 関数, it 企業.
+        """
         found = self.words(text)
-        grammar = all(is_english_grammar(word) or _is_punctuation(word) for word in found)
+        grammar = all(
+            _is_punctuation(word) or (is_english_grammar(word) and not in_japanese) for word in found
+        )
         grammar = grammar or (any(map(_separates, found)) and not self.between_particles(text))
         return grammar or words.normal_form(found) in self.stop_keys
 
