@@ -36,9 +36,9 @@ WHOLE_VOTES = 2  # of a phrase that stands alone, where one inside a longer comp
 _FOLDED_CODES = np.zeros(sys.maxunicode + 1, np.uint32)  # of each character, or 0 until it has been met
 _TO_KATAKANA = {code: code - ord("ぁ") + ord("ァ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SOUNDS = re.compile(r"[ァ-ヺーa-z0-9]+")
-_HALF_TYPED_KANA = re.compile(
-    r"(?<=[ぁ-ゖー])[a-z]{1,3}\Z"
-)  # an input method shows いりょうh on the way to ひ
+# An input method shows いりょうh on the way to ひ, and 医療ひ before the rest is converted.
+_HALF_TYPED_KANA = re.compile(r"(?<=[ぁ-ゖー])[a-z]{1,3}\Z")
+_CONVERTED = re.compile(r".*[^ぁ-ヺーa-z0-9](?=[ぁ-ゖー]+\Z)")
 
 
 def suggestion_fields(runs: Runs, found: Sequence[Mentions]) -> Iterator[dict[str, Any]]:
@@ -77,14 +77,18 @@ class Prefix:
     def __init__(self, analyzer: Analyzer, typed: str) -> None:
         self._analyzer = analyzer
         self._spelling = _HALF_TYPED_KANA.sub("", fold_spelling(typed)) or typed
-        sound = self._spelling.translate(_TO_KATAKANA)
+        self._converted = found[0] if (found := _CONVERTED.match(self._spelling)) else ""
+        rest = self._spelling.removeprefix(self._converted)
+        sound = (_reading(analyzer, self._converted) + rest).translate(_TO_KATAKANA)
         self._sound = sound if _SOUNDS.fullmatch(sound) else ""
         self._in_hiragana = hiragana(self._sound)
 
     def query(self) -> Query:
         """Finds the documents that may complete it."""
         ways = {SPANS_FIELD: self._spelling, READINGS_FIELD: self._sound}
-        return {"bool": {"should": [{"prefix": {field: text}} for field, text in ways.items() if text]}}
+        either = {"bool": {"should": [{"prefix": {field: text}} for field, text in ways.items() if text]}}
+        converted = {"prefix": {SPANS_FIELD: self._converted}}
+        return {"bool": {"filter": [either, converted]}} if self._converted else either
 
     def preference(self) -> list[Query]:
         """One kanji is mostly the end of a word, as 年 is. Prefer documents where a compound begins so."""
@@ -115,7 +119,9 @@ class Prefix:
         text = "".join(texts)
         starts = np.cumsum([0, *map(len, texts)])[owners] + mentions.starts(every)
         lengths = mentions.lengths(every)
-        if self._sound and list(map(len, initials)) == sizes:  # format 1 has no initials
+        if (
+            self._sound and not self._converted and list(map(len, initials)) == sizes
+        ):  # format 1 has no initials
             fits = np.frombuffer(b"".join(initials), np.uint8) == _initial(self._sound)
         else:
             fits = self._has_first_character(text, starts)
@@ -133,7 +139,9 @@ class Prefix:
 
     def _begins(self, phrase: str) -> bool:
         return _folded(phrase).startswith(self._spelling) or (
-            bool(self._sound) and _reading(self._analyzer, phrase).startswith(self._in_hiragana)
+            bool(self._sound)
+            and _folded(phrase).startswith(self._converted)
+            and _reading(self._analyzer, phrase).startswith(self._in_hiragana)
         )
 
 

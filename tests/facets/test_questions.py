@@ -252,12 +252,15 @@ def test_a_word_that_is_too_common_for_a_label_still_counts_in_a_query(documents
         "paper": "申請書を郵送する。Convert a file.",
         "down": "The server is down after a login.",
         "up": "A server.",
+        "if": "IF関数の使い方。",
+        "sum": "SUM関数の使い方。",
     }
     documents.index({"id": id, "body": body} for id, body in bodies.items())
     for query, expected in {
         "PDF 申請書": "pdf",
         "server down": "down",
         "the login of server": "down",
+        "if 関数": "if",
     }.items():
         assert ids(documents.search(query, match="all")) == [expected]
     best = documents.search("How do I convert a PDF file?").hits[0]

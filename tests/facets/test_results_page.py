@@ -165,9 +165,9 @@ def test_suggestions_go_by_spelling_and_by_reading_and_follow_writes(documents, 
         "ふるさと納税",
     ]
     documents.index([{"id": str(n), "body": body} for n, body in enumerate(bodies)])
-    for typed in ("医療費控", "いりょうひ", "イリョウヒコ", "ｲﾘｮｳﾋ", "いりょうひk"):
+    for typed in ("医療費控", "いりょうひ", "イリョウヒコ", "ｲﾘｮｳﾋ", "いりょうひk", "医療ひ", "医療費こうj"):
         assert Suggestion("医療費控除", 3) in documents.suggest(typed)
-    assert documents.suggest("住宅　いりょうほ") == []
+    assert documents.suggest("住宅　いりょうほ") == documents.suggest("衣料ひ") == []
     assert documents.suggest("住宅 -しんせ") == []  # no document of 住宅 has it, so it would exclude nothing
     assert documents.suggest("申請 医療費控") == [Suggestion("申請 医療費控除", 1)]
     assert documents.suggest("LIBR") == [Suggestion("libraries", 1)]
