@@ -105,50 +105,64 @@ def own_index(engine: Engine, name: str, url: str, queries: list[str], options) 
 
 
 def foreign_index(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
-    """The warm-up searches one half of the documents and the timed searches the other."""
-    halves = [f"{PREFIX}-cjk-{half}" for half in (0, 1)]
-    with tempfile.TemporaryDirectory() as folder:
-        for half, index in enumerate(halves):
-            part = islice(harness.read_lines(options.documents), half, None, 2)
-            harness.bulk_load_text(engine, index, harness.write_lines(Path(folder) / "half.jsonl", part))
+    """The service remembers the analysis of recent texts. So the warm-up searches one half of the documents,
+    and each timed search has copies of its own of the matches in the other half."""
+    warm, timed = f"{PREFIX}-cjk-warm", f"{PREFIX}-cjk-timed"
     direct, ours = Client(engine.url, engine.caller), Client(url)
-
-    def request(query: str) -> dict:
-        return {
-            "query": {"multi_match": {"query": query, "type": "phrase", "fields": ["title", "body"]}},
-            "size": 100,
-        }
-
-    timed = list(
-        islice(
-            (q for q in queries if len(ids_in(direct(f"/{halves[1]}/_search", request(q)))) == 100), MEASURED
-        )
+    other_half = list(islice(harness.read_lines(options.documents), 1, 40_000, 2))
+    matches = ((q, [d for d in other_half if q in d["body"]]) for q in queries)
+    measured = dict(islice(((q, found) for q, found in matches if len(found) >= 100), MEASURED))
+    copies = (
+        (f"{d['id']} {n}", {"title": d["title"], "body": f"{d['body']}\n{n}", "copy": q})
+        for n, (q, found) in enumerate(measured.items())
+        for d in found
     )
-    mapping = {"title": ["_source.title"], "content": ["_source.body"]}
-    calls = {
-        "plain search": lambda query: direct(f"/{halves[query in timed]}/_search", request(query)),
-        "HTTP _search_with_clusters": lambda query: ours(
-            f"/{halves[query in timed]}/_search_with_clusters",
-            {"search_request": request(query), "query_hint": query, "field_mapping": mapping},
-        ),
-    }
-    ordered = timed + [query for query in queries if query not in timed]
+    first_half = islice(harness.read_lines(options.documents), 0, 40_000, 2)
+    originals = ((d["id"], {"title": d["title"], "body": d["body"], "copy": ""}) for d in first_half)
+    fields = {"title": harness.CJK, "body": harness.CJK, "copy": {"type": "keyword"}}
+    for index, documents in ((warm, originals), (timed, copies)):
+        harness.bulk_load(engine, index, {"mappings": {"properties": fields}}, documents)
+
+    def search(query: str) -> tuple[str, dict]:
+        index, copy = (timed, query) if query in measured else (warm, "")
+        phrase = {"multi_match": {"query": query, "type": "phrase", "fields": ["title", "body"]}}
+        return index, {"query": {"bool": {"must": phrase, "filter": {"term": {"copy": copy}}}}, "size": 100}
+
+    def plain(query: str) -> dict:
+        index, request = search(query)
+        return direct(f"/{index}/_search", request)
+
+    def clustered(query: str) -> dict:
+        index, request = search(query)
+        mapping = {"title": ["_source.title"], "content": ["_source.body"]}
+        body = {"search_request": request, "query_hint": query, "field_mapping": mapping}
+        return ours(f"/{index}/_search_with_clusters", body)
+
+    calls = {"plain search": plain, "HTTP _search_with_clusters": clustered}
+    ordered = [*measured, *(query for query in queries if query not in measured)]
     compare(
-        "100 hits, a cjk index", calls, ordered, lambda query: ids_in(calls["plain search"](query)), options
+        "100 hits, a cjk index",
+        calls,
+        ordered,
+        lambda query: [id.rpartition(" ")[0] for id in ids_in(plain(query))],
+        options,
     )
-    for index in halves:
+    report("The same hits again", interleaved(calls, dict.fromkeys(calls, [*measured])), "plain search")
+    for index in (warm, timed):
         harness.drop(engine, index)
 
 
 def many_hits(engine: Engine, name: str, url: str, queries: list[str], options) -> None:
-    """Few nouns have 10,000 hits, so each search excludes a noun instead."""
+    """Few nouns have 10,000 hits, so each search is for の and excludes a noun. A particle is also the
+    dearest query to highlight, since no stored feature locates it."""
     ours = Client(url)
-    calls = {
-        f"{n:,} hits": lambda q, n=n: ours(f"/{name}/_facets", q=f"の -{q}", hits=n)
-        for n in (100, 1_000, 10_000)
-    }
-    interleaved(calls, dict.fromkeys(calls, queries[-3:]))
-    report("HTTP _facets", interleaved(calls, dict.fromkeys(calls, queries[:10])), "1,000 hits")
+    for title, page in (("a page of ten", {"size": 10}), ("all hits with highlights", {})):
+        calls = {
+            f"{n:,} hits": lambda q, n=n, page=page: ours(f"/{name}/_facets", q=f"の -{q}", hits=n, **page)
+            for n in (100, 1_000, 10_000)
+        }
+        interleaved(calls, dict.fromkeys(calls, queries[-2:]))
+        report(f"HTTP _facets, {title}", interleaved(calls, dict.fromkeys(calls, queries[:7])), "1,000 hits")
 
 
 def load(engine: Engine, name: str, running: harness.Service, queries: list[str]) -> None:
