@@ -147,7 +147,7 @@ def foreign_index(engine: Engine, name: str, url: str, queries: list[str], optio
         lambda query: [id.rpartition(" ")[0] for id in ids_in(plain(query))],
         options,
     )
-    report("The same hits again", interleaved(calls, dict.fromkeys(calls, [*measured])), "plain search")
+    report("The same hits again", interleaved(calls, dict.fromkeys(calls, tuple(measured))), "plain search")
     for index in (warm, timed):
         harness.drop(engine, index)
 

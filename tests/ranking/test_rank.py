@@ -57,6 +57,7 @@ def test_a_cheap_areas_dearest_find_a_dear_areas_dearest(indexed):
 def test_one_areas_speciality_finds_anothers(indexed):
     liked = ["京都-08", "京都-32", "京都-50"]
     hits = indexed.rank(liked, "札幌", size=5).hits
+    assert len(hits) == 5
     assert all("local speciality: ジンギスカン" in [reason.text for reason in hit.reasons] for hit in hits)
 
 
