@@ -28,7 +28,7 @@ CLUSTERING = {
     "verbal": -0.1,
 }
 
-# A label scores CR x W x its factors x its gain from a part to this power. scripts/fit-labels fits them all.
+# A label scores CR x W x its factors x its gain from a part to this power. scripts/fit-labels fits them.
 PART_POWER = 0.5
 LABELS = {
     "log_length": 0.74,
@@ -46,6 +46,7 @@ LABELS = {
     "log_topicality": 0.43,
     "at_start": 0.52,
     "in_title": -0.51,
+    "log_leads": 0.45,
     "common_in_index": -0.74,
     "holds_query": 0.19,
     "english_holds_query": 0.49,

@@ -58,8 +58,10 @@ def of_form(found: Mentions) -> dict[str, Mask | Floats]:
     }
 
 
-def of_use(features: Features, hits: Hits, at_start: Floats, in_title: Mask) -> dict[str, Mask | Floats]:
-    """For each feature. `at_start` and `in_title` are for each mention.
+def of_use(
+    features: Features, hits: Hits, at_start: Floats, in_title: Mask, leads: Mask
+) -> dict[str, Mask | Floats]:
+    """For each feature. `at_start`, `in_title` and `leads` (it begins a title or body) are for each mention.
 
     The hits stand in for unknown statistics.
     """
@@ -73,6 +75,9 @@ def of_use(features: Features, hits: Hits, at_start: Floats, in_title: Mask) -> 
         repeaters = np.maximum(statistics.repeaters(features.keys), 0)
     # A text repeats the words that it is about, and says the incidental ones once.
     topicality = (repeaters + _PRIOR_REPEATERS) / (index_holders + _PRIOR_HOLDERS) + _LEAST_TOPICALITY
+    leaders = np.bincount(features.columns, features.sum_by_entry(leads.astype(np.float64)), len(holders))
+    general = is_general(features.keys)
+    common = index_holders > max(COMMON * documents, features.hits)  # 法律, among laws
     holds_query = features.contain(hits.query_keys)
     return {
         "log_rarity_in_hits": np.log(formulas.idf(features.hits, holders)),
@@ -80,8 +85,9 @@ def of_use(features: Features, hits: Hits, at_start: Floats, in_title: Mask) -> 
         "log_topicality": np.log(topicality),
         "at_start": features.mean_by_feature(at_start),
         "in_title": features.mean_by_feature(in_title),
-        "common_in_index": (index_holders > max(COMMON * documents, features.hits)),  # 法律, among laws
-        "general": is_general(features.keys),
+        "log_leads": np.log1p(leaders) * ~(general | common),  # 概要 may head every text
+        "common_in_index": common,
+        "general": general,
         "holds_query": holds_query,  # 黒部ダム, for a search for ダム
         "english_holds_query": holds_query & mentions.have(features.first_mentions(), mentions.LATIN),
     }

@@ -55,6 +55,12 @@ def test_a_whole_name_beats_its_parts(label):
     assert firsts(label([tax, dam])) == ["自動車重量税", "佐久間ダム"]
 
 
+def test_what_texts_begin_with_beats_a_longer_word(label):
+    texts = ["彗星とカメラ", "彗星をカメラで", "彗星にカメラを"]
+    assert firsts(label([texts, ELSE]))[0] == "彗星"
+    assert firsts(label([[f"その{text}" for text in texts], ELSE]))[0] == "カメラ"
+
+
 def test_a_general_word_gives_way(label):
     assert firsts(label([["区分と温泉", "区分の温泉", "区分は温泉"], ELSE]))[0] == "温泉"
 

@@ -84,6 +84,21 @@ def test_a_word_counts_more_in_a_title_and_less_if_the_index_is_full_of_it(hits_
     assert vector["犬"] > 2 * vector["猫"]
 
 
+def test_leads_count_the_titles_and_bodies_that_begin_with_a_whole_japanese_name(hits_of):
+    texts = [
+        ("彗星の尾", "彗星と虹"),
+        ("", "\u3000彗星と日本"),
+        "「虹」と彗星",
+        "日本銀行と虹",
+        "日本銀行と尾",
+    ]
+    weights = Topical(hits_of([*texts, "Comet", "Comet"]), DEFAULTS)
+    leads = by_spelling(weights.features, np.expm1(weights.use["log_leads"]))
+    assert leads == pytest.approx(
+        {"彗星": 3, "虹": 1, "日本銀行": 2, "日本": 0, "銀行": 0, "尾": 0, "Comet": 0}
+    )
+
+
 def test_a_phrase_gains_from_its_part_unless_it_is_rare_beside_it(hits_of):
     texts = ["黒部ダム"] * 2 + ["黒部"] * 2 + ["富士山麓"] * 2 + ["富士"] * 6 + ["art, party"] * 2 + ["art"]
     cells, spellings = all_in_one(Features(hits_of(texts).summaries, min_holders=2))
