@@ -1,4 +1,12 @@
-"""Definitions applied to a file's answers, with the counts, keywords and typical answers of each topic."""
+"""Definitions applied to a file's answers, with the counts, keywords and typical answers of each topic.
+
+Three definitions, named バス, 駐車場 and 駐車場, and four texts of one row each:
+
+    places      [0, 1, 2, -1]     each text's definition
+    name_of     [0, 1, 1, -1]     each definition's name, and then -1 for the texts in none
+    sizes       [1, 2]            each name's rows
+    topic_of    [1, 0, 0, -1]     each definition's topic: 駐車場 is larger, so it is 0
+"""
 
 from collections.abc import Sequence
 

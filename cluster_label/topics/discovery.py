@@ -1,4 +1,11 @@
-"""From texts to named topics: group them, learn each group's words, and name what those words find."""
+"""From texts to named topics: group them, learn each group's words, and name what those words find.
+
+With five texts, of which the second was written in two rows and the last fits no topic:
+
+    repeats      [1, 2, 1, 1, 1]      each text's rows
+    first        [0, 1, 0, 1, -1]     each text's place among the definitions
+    members      [[0, 2], [1, 3]]     each definition's texts
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

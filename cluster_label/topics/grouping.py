@@ -1,4 +1,12 @@
-"""Texts to groups: the communities of their neighbour graph. A text in no group has -1."""
+"""Texts to groups: the communities of their neighbour graph. A text in no group has -1.
+
+Groups are joined through a table `into`, which has the group that each becomes part of. The -1 that is
+appended to it keeps the texts in no group there:
+
+    groups                          [0, 1, 2, -1, 2]
+    into                            [0, 1, 0]            2 joins 0
+    np.append(into, -1)[groups]     [0, 1, 0, -1, 0]
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,7 +74,10 @@ class Grouper:
         return self._by_size(np.append(into, -1)[groups], count)
 
     def _mended(self, groups: Integers) -> Integers:
-        """Modularity cuts any large group into pieces. Join one to another that gets much of its links."""
+        """Modularity cuts any large group into pieces. Join one to another that gets much of its links.
+
+        A group that sends 30% of its links to one that has 10% of all links is pulled there by .3 - .1.
+        """
         links = sums_by_group(sums_by_group(self._graph, groups).T, groups).toarray()
         into = np.arange(len(links))
         for _ in range(len(links) - 1):
@@ -130,7 +141,10 @@ def joined(
 
 
 def topicality(vectors: csr_array, groups: Integers) -> NDArray[np.float64]:
-    """For each column, the chance that two texts which have it are in one group, with a low prior."""
+    """For each column, the chance that two texts which have it are in one group, with a low prior.
+
+    Four texts have it, three of them in one group: 3 x 2 of their 4 x 3 ordered pairs are together.
+    """
     held = vectors.copy()
     held.data[:] = 1
     holders = held.sum(axis=0).astype(np.float64)

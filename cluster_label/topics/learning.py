@@ -1,4 +1,12 @@
-"""Groups to weighted words that find them again, in this file and in the next."""
+"""Groups to weighted words that find them again, in this file and in the next.
+
+`weights` is terms by groups, and a text scores the sum of the weights of the terms that it holds:
+
+               group 0   group 1
+    駐車場       .8        0          駐車場の料金 scores 1.4 and .6, so it belongs to group 0.
+    バス          0       .8          If group 0's median text scores 1.4 too, its threshold
+    料金         .6       .6          is THRESHOLD_SHARE x 1.4.
+"""
 
 import numpy as np
 from scipy.sparse import csr_array

@@ -1,4 +1,14 @@
-"""Topics by the values of a column, and which differences are more than chance."""
+"""Topics by the values of a column, and which differences are more than chance.
+
+`counts` is topics by segments, with a last row for the ungrouped. A cell is marked by the side of the topic's
+overall share that it lies on, if it passes the test. 駐車場 has 40 of all 200 answers, or 20%:
+
+                  7月   8月          marks
+    駐車場         30    10          1  -1
+    バス           20    22          0   0
+    ungrouped      50    68
+    sizes         100   100
+"""
 
 import re
 from collections import Counter

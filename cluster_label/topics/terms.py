@@ -1,6 +1,13 @@
 """The terms of a corpus, and the vectors that its texts are compared by.
 
 A term is a noun, verb or adjective, or two units in a row: 駐車場, 分からない, top up.
+
+A term's code is made of its units' key numbers. Among 10 keys, of which 駐車 is 3 and 料金 is 7:
+
+    term    駐車   料金   駐車料金
+    code      3      7    (3 + 1) x 10 + 7 = 47
+
+The codes that occur, in order, are the columns of `counts`.
 """
 
 from collections.abc import Callable, Iterable
