@@ -6,7 +6,7 @@ overall share that it lies on, if it passes the test. 駐車場 has 40 of all 20
                   7月   8月          marks
     駐車場         30    10          1  -1
     バス           20    22          0   0
-    ungrouped      50    68
+    ungrouped      50    68         -1   1
     sizes         100   100
 """
 
