@@ -97,7 +97,9 @@ def _may_open_outside_a_span(found: Sequence[words.Word]) -> bool:
     first = found[0]
     if words.HIRAGANA.search(first.surface):
         return len(found) > 1 or first.kind == words.FUNCTION_WORD
-    if len(found) == 1 or len(first.surface) > 1:
+    if len(found) == 1:
         return False
-    # Alone, 比する is a noun and する. A document has it as one verb, and so has no word 比.
+    # Alone, 比する and 湧出し are a noun and する. A document has each as one verb, and so has no such noun.
+    if len(first.surface) > 1:
+        return "サ変可能" in first.pos and found[1].surface == "し"
     return found[1].kind == words.FUNCTION_WORD and not words.is_particle(found[1])

@@ -34,6 +34,7 @@ BODIES = {
     "wrapped": "確定申\n告の手続きと住宅\n取得の infor-\nmation",
     "html": '<p class="note">医療費<strong>控除</strong>の&nbsp;案内</p>',
     "units": "駅から125km、車で行けなかった。Fw190で飛ぶ。",
+    "spring": "北方2kmに湧出し、市内を流れる。",
     "near": "駅から3km、車を使う。",
     "unbroken": "水力発電" * 16 + "満濃池",  # 32 words, the longest run, and one more
 }
@@ -82,6 +83,7 @@ def small(engine):
         ('"比すると控え目な"', "verb"),
         ('"km、車で"', "units"),
         ('"なかった。Fw"', "units"),
+        ('"湧出し、市内を"', "spring"),
         ("科・チゴダラ", "affix"),
         ("発電満濃池", "unbroken"),
         ("茅ケ崎市", "ke ga"),
