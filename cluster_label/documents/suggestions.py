@@ -119,9 +119,8 @@ class Prefix:
         text = "".join(texts)
         starts = np.cumsum([0, *map(len, texts)])[owners] + mentions.starts(every)
         lengths = mentions.lengths(every)
-        if (
-            self._sound and not self._converted and list(map(len, initials)) == sizes
-        ):  # format 1 has no initials
+        has_initials = list(map(len, initials)) == sizes  # format 1 has none
+        if self._sound and has_initials and not self._converted:
             fits = np.frombuffer(b"".join(initials), np.uint8) == _initial(self._sound)
         else:
             fits = self._has_first_character(text, starts)
