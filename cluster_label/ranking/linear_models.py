@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cluster_label.ranking.bands import Band, find_band
+from cluster_label.ranking.bands import FEW_EXAMPLES, Band, find_band
 from cluster_label.ranking.dimensions import Dimensions, Floats
 from cluster_label.ranking.packing import HALF
 
@@ -25,6 +25,7 @@ BAND_WEIGHT = 0.09
 NUMBER_WEIGHT = 1.5  # of the numbers' part of the discriminant
 # The most that a band takes from the discriminant: of words and categories, of its number, of other numbers.
 EXPLAINED_TERMS, EXPLAINED_NUMBER, EXPLAINED_OTHERS = 0.9, 0.7, 0.35
+EXPLAINED_BAND = 0.6  # the most that a shared category takes from the bands of a few examples
 LEAST_LENGTH = 16.0  # of the discriminant of one example
 USUAL_TEXT_VARIANCE = 0.14
 _MOST_TEXT_BOOST = 3
@@ -105,8 +106,9 @@ def default(
     of_liked = discriminant(liked, disliked[[]], dimensions, spread) if disliked else weights
     weights = (weights - explained_away(liked, bands, dimensions) * of_liked) / length
     weights[dimensions.kind == "number"] *= NUMBER_WEIGHT
+    band_weight = BAND_WEIGHT * (1 - EXPLAINED_BAND * shared_category(liked, dimensions))
     for knots, band in zip(dimensions.places, bands, strict=True):
-        weights[knots] += BAND_WEIGHT * band.weights
+        weights[knots] += band_weight * band.weights
     if disliked:
         for knots, band in zip(dimensions.places, bands_of(disliked), strict=True):
             weights[knots] -= DISLIKE_WEIGHT * BAND_WEIGHT * band.weights
@@ -120,17 +122,31 @@ def explained_away(liked: Examples, bands: Sequence[Band], dimensions: Dimension
     then count only as far as all examples are alike in them. Many examples leave less to chance.
     """
     chances = [band.chance**2 for band in bands]  # squared, so that a mere suspicion takes little
-    deviations = (liked.vectors - liked.area_means)[:, dimensions.x]
-    blocks = np.split(deviations, np.cumsum(dimensions.widths)[:-1], axis=1)
     of_numbers, of_any = iter(chances), max(chances, default=0)
     shares = [
         max(EXPLAINED_NUMBER * next(of_numbers), EXPLAINED_OTHERS * of_any)
         if kind == "number"
         else EXPLAINED_TERMS * of_any * (1 - likeness(block))
-        for kind, block in zip(dimensions.kinds, blocks, strict=True)
+        for kind, block in _deviations(liked, dimensions)
     ]
     explained: Floats = np.take(shares, dimensions.attribute) * min(PRIOR_EXAMPLES / len(liked), 1)
     return explained
+
+
+def shared_category(liked: Examples, dimensions: Dimensions) -> float:
+    """How alike a few examples are in some category. Three pubs cost about the same because they are pubs."""
+    if not 1 < len(liked) <= FEW_EXAMPLES:
+        return 0
+    blocks = [block for kind, block in _deviations(liked, dimensions) if kind == "categories"]
+    return max(map(likeness, blocks), default=0)
+
+
+def _deviations(liked: Examples, dimensions: Dimensions) -> list[tuple[str, Floats]]:
+    """For each attribute, its kind and a row for each example: how that differs from its area's mean."""
+    deviations = (liked.vectors - liked.area_means)[:, dimensions.x]
+    return list(
+        zip(dimensions.kinds, np.split(deviations, np.cumsum(dimensions.widths)[:-1], axis=1), strict=True)
+    )
 
 
 def likeness(deviations: Floats) -> float:
