@@ -109,7 +109,8 @@ def sought_phrases(items: Sequence[Item], analyzer: Analyzer) -> list[str]:
 def is_sentence(items: Sequence[Item], analyzer: Analyzer) -> bool:
     """Whether grammar joins several words: 黒部ダムの建設 and `dam repair cost` are keywords still."""
     plain = [item.text for item in items if isinstance(item, Term) and not (item.quoted or item.excluded)]
-    words = [text for text in plain if not analyzer.is_stopword(text, in_japanese=_has_japanese(items))]
+    in_japanese = _has_japanese(items)
+    words = [text for text in plain if not analyzer.is_stopword(text, in_japanese=in_japanese)]
     parts = [part for text in words for part in analyzer.between_particles(text)]
     return len(parts) >= SENTENCE_PARTS and (len(parts) > len(words) or len(plain) > len(words))
 
@@ -175,11 +176,12 @@ def _choices(items: Sequence[Item], analyzer: Analyzer) -> list[list[Item]]:
 
 def _required(items: Sequence[Item], analyzer: Analyzer) -> list[Item]:
     """Stop words count only in quotes, or when there is nothing else."""
+    in_japanese = _has_japanese(items)
 
     def counts(item: Item) -> bool:
         if isinstance(item, Group):
             return any(inner.excluded or counts(inner) for inner in item.items)
-        return item.quoted or not analyzer.is_stopword(item.text, in_japanese=_has_japanese(items))
+        return item.quoted or not analyzer.is_stopword(item.text, in_japanese=in_japanese)
 
     required = [item for item in items if not item.excluded]
     return list(filter(counts, required)) or required
